@@ -1,0 +1,76 @@
+#include "runtime/staging.hpp"
+
+#include <algorithm>
+
+namespace claret::detail {
+
+pinned_memory::pinned_memory(cl_context context, cl_command_queue queue, std::size_t bytes)
+    : queue_(queue) {
+  cl_int status = CL_SUCCESS;
+  memory_.reset(clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status));
+  check(status, "allocate pinned memory");
+  void* mapped = clEnqueueMapBuffer(queue, memory_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                    bytes, 0, nullptr, nullptr, &status);
+  check(status, "map pinned memory");
+  bytes_ = {static_cast<std::byte*>(mapped), bytes};
+}
+
+pinned_memory::~pinned_memory() {
+  clEnqueueUnmapMemObject(queue_, memory_.get(), bytes_.data(), 0, nullptr, nullptr);
+  clFinish(queue_);
+}
+
+void staging_ring::upload(cl_mem target, std::size_t offset, std::span<const std::byte> source) {
+  const std::scoped_lock lock(mutex_);
+  for (std::size_t done = 0; done < source.size(); done += chunk_bytes) {
+    const std::span staged = reserve(std::min(chunk_bytes, source.size() - done));
+    std::ranges::copy(source.subspan(done, staged.size()), staged.begin());
+    cl_event event = nullptr;
+    check(clEnqueueWriteBuffer(queue_, target, CL_FALSE, offset + done, staged.size(),
+                               staged.data(), 0, nullptr, &event),
+          "write to the device");
+    in_flight_.push_back({staged, nullptr, owned_event(event)});
+    clFlush(queue_);
+  }
+}
+
+void staging_ring::download(cl_mem source, std::size_t offset, std::span<std::byte> target) {
+  const std::scoped_lock lock(mutex_);
+  try {
+    for (std::size_t done = 0; done < target.size(); done += chunk_bytes) {
+      const std::span staged = reserve(std::min(chunk_bytes, target.size() - done));
+      cl_event event = nullptr;
+      check(clEnqueueReadBuffer(queue_, source, CL_FALSE, offset + done, staged.size(),
+                                staged.data(), 0, nullptr, &event),
+            "read from the device");
+      in_flight_.push_back({staged, &target[done], owned_event(event)});
+      clFlush(queue_);
+    }
+    while (!in_flight_.empty()) retire_oldest();
+  } catch (...) {
+    in_flight_.clear();  // They point into `target`, which the caller may now free.
+    throw;
+  }
+}
+
+std::span<std::byte> staging_ring::reserve(std::size_t bytes) {
+  constexpr std::size_t alignment = 1024;  // Also bounds the number of transfers in flight.
+  if (head_ + bytes > memory_.bytes().size()) head_ = 0;
+  const std::span wanted = memory_.bytes().subspan(head_, bytes);
+  const auto overlaps = [&](const transfer& other) {
+    return other.staged.data() < wanted.data() + bytes &&
+           wanted.data() < other.staged.data() + other.staged.size();
+  };
+  while (std::ranges::any_of(in_flight_, overlaps)) retire_oldest();
+  head_ += (bytes + alignment - 1) / alignment * alignment;
+  return wanted;
+}
+
+void staging_ring::retire_oldest() {
+  const transfer oldest = std::move(in_flight_.front());
+  in_flight_.pop_front();
+  wait_for(oldest.done);
+  if (oldest.destination != nullptr) std::ranges::copy(oldest.staged, oldest.destination);
+}
+
+}  // namespace claret::detail

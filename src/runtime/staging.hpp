@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <mutex>
+#include <span>
+
+#include "runtime/opencl.hpp"
+
+namespace claret::detail {
+
+/// Page-locked host memory, which a discrete GPU reads and writes at the speed of its bus.
+class pinned_memory {
+ public:
+  pinned_memory(cl_context context, cl_command_queue queue, std::size_t bytes);
+  pinned_memory(const pinned_memory&) = delete;
+  pinned_memory& operator=(const pinned_memory&) = delete;
+  ~pinned_memory();
+
+  std::span<std::byte> bytes() const { return bytes_; }
+
+ private:
+  cl_command_queue queue_;
+  owned_memory memory_;
+  std::span<std::byte> bytes_;
+};
+
+/// Moves data through a ring of pinned memory, copying one chunk while the last one travels.
+class staging_ring {
+ public:
+  static constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
+
+  staging_ring(cl_context context, cl_command_queue queue)
+      : queue_(queue), memory_(context, queue, 4 * chunk_bytes) {}
+
+  /// Returns once `source` has been copied, which can be before it reaches the device.
+  void upload(cl_mem target, std::size_t offset, std::span<const std::byte> source);
+  void download(cl_mem source, std::size_t offset, std::span<std::byte> target);
+
+ private:
+  struct transfer {
+    std::span<std::byte> staged;
+    std::byte* destination;  // Null for an upload.
+    owned_event done;
+  };
+
+  std::span<std::byte> reserve(std::size_t bytes);
+  void retire_oldest();
+
+  cl_command_queue queue_;
+  pinned_memory memory_;
+  std::mutex mutex_;
+  std::deque<transfer> in_flight_;
+  std::size_t head_ = 0;
+};
+
+}  // namespace claret::detail
