@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "claret/dtype.hpp"
+
+namespace claret::detail {
+
+/// How an operation's types follow from the common type of its operands.
+enum class typing : std::uint8_t {
+  same,        ///< It works in that type and gives it.
+  floating,    ///< Integers become the narrowest float that holds them.
+  quotient,    ///< Integers become the default float.
+  predicate,   ///< It gives a boolean.
+  real_part,   ///< It gives the real type.
+  to_complex,  ///< It takes real floats and gives the complex type.
+  select,      ///< As `same`, after a first operand that is a condition.
+  cast,        ///< Its node says what it gives.
+};
+
+/// One elementwise operation. Each formula is OpenCL C over the operands `a`, `b` and `c`: an
+/// expression, or statements with a `return`. It must hold for scalars and for vectors. An empty
+/// formula refuses that kind of type. These words are replaced:
+///
+///     T, R, U      the operands' type, its real type, and the unsigned type of its width
+///     as_T, as_U   the same bits as T or U; arithmetic in U wraps without undefined behaviour
+///     BITS         the width of an integer
+///     make_T       a complex number from its parts, which are `.re` and `.im`
+///     $name        the operation `name` on T; @name is the same on R
+///     TRUTH(x)     a comparison as a boolean; implied around a predicate's expression
+///     HOLDS(x)     a boolean as a condition that selects between values of R
+///     0.5          any floating literal gets the precision of R
+struct operation {
+  std::string_view name;
+  int arity = 1;
+  typing rule = typing::same;
+  int cost = 1;  ///< In rough multiplications, for the planner.
+  std::string_view boolean{};
+  std::string_view integer{};
+  std::string_view unsigned_integer{};  ///< Only where it differs from `integer`.
+  std::string_view floating{};
+  std::string_view complex{};
+
+  std::string_view formula(dtype type) const;
+};
+
+/// The row of the table with this name, which must exist.
+const operation& operation_named(std::string_view name);
+
+}  // namespace claret::detail
