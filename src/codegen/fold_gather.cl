@@ -1,0 +1,10 @@
+// The order does not depend on the work-group's size, so every kernel folds to the same bits.
+INLINE void NAME(__local T* shared, __global const STORED* partials, const int count,
+                 const int rank) {
+  for (int lane = rank; lane < FOLD_LANES; lane += GROUP_SIZE) {
+    T mine = IDENTITY;
+#pragma unroll 4
+    for (int i = lane; i < count; i += FOLD_LANES) mine = COMBINE(mine, LOAD_PARTIAL);
+    shared[lane] = mine;
+  }
+}

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "graph/operation.hpp"
+
+namespace claret::detail {
+
+/// An OpenCL expression with its type. It has `width` lanes; f16 values are held as floats.
+struct value {
+  std::string text;
+  dtype type = dtype::i64;
+  int width = 1;
+};
+
+/// The types and helper functions of one kernel, each written when it is first used.
+class function_library {
+ public:
+  const std::string& source() const { return source_; }
+  bool uses_f64() const { return uses_f64_; }
+
+  /// The type of values: "float", "int4", or a struct of `re` and `im` such as "c64x4".
+  std::string type(dtype element, int width = 1);
+
+  /// The type of elements in memory: "ushort" for f16, "float2" for c64.
+  std::string memory_type(dtype element);
+
+  /// The name of the function for `op` on operands of `element`.
+  std::string function(const operation& op, dtype element, int width = 1);
+  std::string function(std::string_view op, dtype element, int width = 1) {
+    return function(operation_named(op), element, width);
+  }
+
+  /// Adds `text` once under `name`, with the words of `operation` replaced, and returns the name
+  /// of the function that the text calls NAME.
+  std::string instantiate(std::string_view name, std::string_view text, dtype element,
+                          int width = 1);
+
+  /// These build expressions that may repeat their operand, which should be a name.
+  value cast(const value& source, dtype target);
+  value splat(const value& source, int width);
+  value lane(const value& source, int index);
+  value constant(std::string_view real_part, dtype element, int width = 1);
+  value zero(dtype element, int width = 1) { return constant("0", element, width); }
+
+  /// `width` adjacent elements at `address`, which is `aligned` to them all or else just to one.
+  value load(std::string_view address, dtype element, int width, bool aligned);
+  std::string store(std::string_view address, const value& source, bool aligned);
+
+  /// One vector out of scalars.
+  value pack(const std::vector<value>& lanes);
+
+ private:
+  bool is_new(const std::string& name) { return defined_.insert(name).second; }
+  std::string expand(std::string_view text, dtype element, int width);
+  std::string replacement(std::string_view word, dtype element, int width);
+  std::string maker(dtype element, int width);
+  std::string truth(int width);
+  std::string holds(dtype element, int width);
+  std::string convert(const value& source, dtype target, std::string_view mode = "");
+
+  std::string source_;
+  std::set<std::string> defined_;
+  bool uses_f64_ = false;
+};
+
+}  // namespace claret::detail

@@ -1,0 +1,211 @@
+#include "codegen/scope.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "codegen/checked_index.cl.hpp"
+#include "codegen/prologue.hpp"
+#include "runtime/fail.hpp"
+
+namespace claret::detail {
+
+scope::scope(const kernel_parts& kernel, int width)
+    : kernel_(kernel),
+      code_(kernel.library),
+      indices_(code_, kernel.parameters, kernel.library,
+               kernel.out.draft().wide_indices ? dtype::i64 : dtype::i32, width) {}
+
+value scope::evaluate(const node& source, const position& at) {
+  if (const auto found = given_.find(&source); found != given_.end()) return found->second;
+  if (source.kind == node_kind::scalar) return code_.bind(kernel_.parameters.scalar(source));
+  if (kernel_.once.takes(source, *this)) return kernel_.once.hoist(source);
+
+  const std::pair key(&source, source.size == 1 ? position{} : at);
+  if (const auto found = known_.find(key); found != known_.end()) return found->second;
+  return known_[key] = code_.bind(compute(source, key.second));
+}
+
+value scope::evaluate_lanes(const node& source, const position& at) {
+  return code_.bind(kernel_.library.splat(evaluate(source, at), width()));
+}
+
+value scope::compute(const node& source, const position& at) {
+  if (kernel_.out.is_loaded(source)) {
+    return source.kind == node_kind::partials ? kernel_.once.fold(source) : load(source, at);
+  }
+  switch (source.kind) {
+    case node_kind::iota: return kernel_.library.cast(indices_.index(at), source.type);
+    case node_kind::elementwise: return apply(source, at);
+    case node_kind::view: return evaluate(source.input(), indices_.through(source, at));
+    case node_kind::concat: return concat(source, at);
+    case node_kind::gather: return gather(source, at);
+    case node_kind::barrier: return evaluate(source.input(), at);
+    default: fail<error>("a kernel reads a result that is not there yet; this is a bug in claret");
+  }
+}
+
+value scope::load(const node& source, const position& at) {
+  const memory_view view = kernel_.out.in_memory(source).value();
+  const auto [index, adjacent, aligned] = indices_.locate(indices_.through(view.where, at));
+  const std::string start = kernel_.parameters.address_of(source);
+  function_library& library = kernel_.library;
+  const auto address = [&](const value& offset) {
+    return fmt::format("{} + {}", start, offset.text);
+  };
+  if (adjacent) {
+    return library.load(address(index), source.type, width(), aligned && view.alignment >= width());
+  }
+  std::vector<value> lanes;
+  lanes.reserve(index.width);
+  for (int lane = 0; lane < index.width; ++lane) {
+    lanes.push_back(
+        code_.bind(library.load(address(library.lane(index, lane)), source.type, 1, true)));
+  }
+  return library.pack(lanes);
+}
+
+void scope::store(int slot, const value& lanes, const position& at) {
+  const auto [index, adjacent, aligned] = indices_.locate(at);
+  const std::string start = kernel_.parameters.pointer(slot, true);
+  function_library& library = kernel_.library;
+  const auto address = [&](const value& offset) {
+    return fmt::format("{} + {}", start, offset.text);
+  };
+  if (adjacent) return code_.add(library.store(address(index), lanes, aligned));
+  for (int lane = 0; lane < index.width; ++lane) {
+    code_.add(library.store(address(library.lane(index, lane)), library.lane(lanes, lane), true));
+  }
+}
+
+void scope::store_members(const std::vector<const member*>& members, const position& at) {
+  std::vector<std::pair<int, value>> pending;
+  for (const member* part : members) {
+    if (!part->stored) continue;
+    pending.emplace_back(kernel_.out.draft().table.slot_of.at(part->value),
+                         evaluate_lanes(*part->value, at));
+  }
+  for (const auto& [slot, lanes] : pending) store(slot, lanes, at);
+}
+
+value scope::broadcast_input(const node& consumer, const node& input, const position& at) {
+  if (input.size == consumer.size || input.size == 1) return evaluate(input, at);
+  const layout repeated = layout::row_major(input.shape).broadcast_to(consumer.shape);
+  return evaluate(input, indices_.through(repeated, at));
+}
+
+value scope::apply(const node& source, const position& at) {
+  std::vector<value> operands;
+  int lanes = 1;
+  for (const node_ptr& input : source.inputs) {
+    operands.push_back(broadcast_input(source, *input, at));
+    lanes = std::max(lanes, operands.back().width);
+  }
+  function_library& library = kernel_.library;
+  if (source.op->rule == typing::cast) return library.cast(operands.front(), source.type);
+
+  std::vector<std::string> texts;
+  texts.reserve(operands.size());
+  for (const value& operand : operands) texts.push_back(library.splat(operand, lanes).text);
+  const std::string function = library.function(*source.op, source.inputs.back()->type, lanes);
+  return {fmt::format("{}({})", function, fmt::join(texts, ", ")), source.type, lanes};
+}
+
+position scope::around_axis::with(const position& coordinate, std::int64_t extent) const {
+  return position(inner).add(coordinate, inner_size).add(outer, extent * inner_size);
+}
+
+scope::around_axis scope::split(const node& source, const position& at) {
+  const std::int64_t inner_size = source.shape.product(source.axis + 1);
+  auto [rest, inner] = indices_.divide(at, source.size, inner_size);
+  auto [outer, along] = indices_.divide(rest, source.size / inner_size, source.shape[source.axis]);
+  return {std::move(outer), std::move(along), std::move(inner), inner_size};
+}
+
+position scope::checked_coordinate(const value& index, std::int64_t extent) {
+  function_library& library = kernel_.library;
+  const dtype wide = index.type == dtype::u64 ? dtype::u64 : dtype::i64;
+  const std::string check = library.instantiate("checked_index", checked_index_cl, wide);
+  std::vector<value> lanes;
+  lanes.reserve(index.width);
+  for (int lane = 0; lane < index.width; ++lane) {
+    lanes.push_back({fmt::format("{}({}, {}, {})", check, library.lane(index, lane).text,
+                                 kernel_.parameters.size(extent), kernel_.parameters.fault()),
+                     indices_.index_type()});
+  }
+  return indices_.variable(code_.bind(library.pack(lanes)), extent);
+}
+
+value scope::gather(const node& source, const position& at) {
+  const std::int64_t extent = source.input().shape[source.axis];
+  const position chosen = checked_coordinate(broadcast_input(source, source.input(1), at), extent);
+  return evaluate(source.input(), split(source, at).with(chosen, extent));
+}
+
+value scope::concat(const node& source, const position& at) {
+  const around_axis parts = split(source, at);
+  const lane_address along = indices_.locate(parts.along);
+  const bool whole_vectors =
+      along.aligned && std::ranges::all_of(source.inputs, [&](const node_ptr& input) {
+        return input->shape[source.axis] % width() == 0;
+      });
+  return whole_vectors || !indices_.varies(parts.along) ? concat_by_branch(source, parts, along)
+                                                        : concat_by_select(source, parts);
+}
+
+// All lanes lie in one input.
+value scope::concat_by_branch(const node& source, const around_axis& at,
+                              const lane_address& along) {
+  const bool varies = along.adjacent || indices_.varies(at.outer) || indices_.varies(at.inner);
+  value result{code_.new_name(), source.type, varies ? width() : 1};
+  code_.add(fmt::format("{} {};", kernel_.library.type(result.type, result.width), result.text));
+  const auto outside = known_;
+  std::int64_t start = 0;
+  for (const node_ptr& input : source.inputs) {
+    const std::int64_t extent = input->shape[source.axis];
+    const bool is_last = start + extent == source.shape[source.axis];
+    code_.open_block(is_last
+                         ? "else"
+                         : fmt::format("{}if ({} < {})", start == 0 ? "" : "else ",
+                                       along.index.text, kernel_.parameters.size(start + extent)));
+    const value within =
+        code_.bind({fmt::format("{} - {}", along.index.text, kernel_.parameters.size(start)),
+                    along.index.type});
+    const position coordinate = along.adjacent ? indices_.lanes_from(within.text, extent)
+                                               : indices_.variable(within, extent);
+    const value part = evaluate(*input, at.with(coordinate, extent));
+    code_.add(fmt::format("{} = {};", result.text, kernel_.library.splat(part, result.width).text));
+    code_.close_block();
+    known_ = outside;
+    start += extent;
+  }
+  return result;
+}
+
+// Lanes may lie in different inputs, so each input is read at the nearest place that it has.
+value scope::concat_by_select(const node& source, const around_axis& at) {
+  function_library& library = kernel_.library;
+  const value along = indices_.index(at.along);
+  const auto bound = [&](std::int64_t number) {
+    return library.splat({kernel_.parameters.size(number), along.type}, width()).text;
+  };
+  value result;
+  std::int64_t start = 0;
+  for (const node_ptr& input : source.inputs) {
+    const std::int64_t extent = input->shape[source.axis];
+    const value within = code_.bind({fmt::format("clamp({} - {}, {}, {})", along.text, bound(start),
+                                                 bound(0), bound(extent - 1)),
+                                     along.type, width()});
+    const value part = evaluate_lanes(*input, at.with(indices_.variable(within, extent), extent));
+    result = start == 0 ? part
+                        : code_.bind({fmt::format("{}({}({}, {}), {}, {})",
+                                                  library.function("where", source.type, width()),
+                                                  library.function("less", along.type, width()),
+                                                  along.text, bound(start), result.text, part.text),
+                                      source.type, width()});
+    start += extent;
+  }
+  return result;
+}
+
+}  // namespace claret::detail

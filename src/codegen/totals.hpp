@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "codegen/scope.hpp"
+
+namespace claret::detail {
+
+/// The full reductions of one kernel. Each work-group leaves one partial result for each.
+class totals {
+ public:
+  explicit totals(const kernel_parts& kernel) : kernel_(kernel) {}
+
+  /// Takes in the elements at `at` of the input of `partials`.
+  void add(scope& hook, const node& partials, const position& at);
+
+  /// The `settle` and `END` macros, for a launch of this many work-groups.
+  std::string finish(std::int64_t groups);
+
+ private:
+  struct accumulator {
+    value run;
+    value total;
+  };
+
+  kernel_parts kernel_;
+  std::map<const node*, std::map<int, accumulator>> by_width_;
+};
+
+}  // namespace claret::detail
