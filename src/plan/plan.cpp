@@ -1,0 +1,118 @@
+#include "plan/plan.hpp"
+
+#include <set>
+
+#include "graph/number.hpp"
+#include "runtime/lru_cache.hpp"
+
+namespace claret::detail {
+namespace {
+
+using source = argument::source;
+using plan_cache = lru_cache<plan, 1024>;
+
+void set_argument(cl_kernel kernel, cl_uint index, std::size_t size, const void* bytes) {
+  check(clSetKernelArg(kernel, index, size, bytes), "set a kernel's argument");
+}
+
+void set_memory(cl_kernel kernel, cl_uint index, cl_mem memory) {
+  set_argument(kernel, index, sizeof(cl_mem), static_cast<const void*>(&memory));
+}
+
+owned_kernel make_kernel(const program_ptr& program, const step& launch) {
+  cl_int status = CL_SUCCESS;
+  owned_kernel kernel(clCreateKernel(program.get(), launch.name.c_str(), &status));
+  check(status, "create the kernel " + launch.name);
+  for (cl_uint index = 0; const argument& fixed : launch.arguments) {
+    if (fixed.from == source::constant)
+      set_argument(kernel.get(), index, fixed.bytes.size(), fixed.bytes.data());
+    if (fixed.from == source::local) set_argument(kernel.get(), index, fixed.index, nullptr);
+    ++index;
+  }
+  return kernel;
+}
+
+}  // namespace
+
+plan::plan(lowered_graph lowered, std::size_t inputs)
+    : lowered_(std::move(lowered)), prepared_(lowered_.steps.size()) {
+  std::set<int> kept(lowered_.output_slots.begin(), lowered_.output_slots.end());
+  for (std::size_t index = prepared_.size(); index-- > 0;) {
+    for (const argument& used : lowered_.steps[index].arguments) {
+      const bool is_ours = used.from == source::slot && std::cmp_greater_equal(used.index, inputs);
+      if (is_ours && kept.insert(used.index).second)
+        prepared_[index].releases.push_back(used.index);
+    }
+  }
+}
+
+frame plan::bind(std::span<const node* const> inputs) const {
+  frame slots(lowered_.slots.size());
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    slots[index] = {inputs[index]->storage, inputs[index]->offset, inputs[index]->value};
+  }
+  return slots;
+}
+
+// All before the first launch, so that a kernel that does not build leaves every array as it was.
+void plan::build(device_state& device) {
+  for (std::size_t index = 0; index < prepared_.size(); ++index) {
+    const step& launch = lowered_.steps[index];
+    prepared_step& ready = prepared_[index];
+    ready.program = launch.program ? launch.program : device.programs().get(launch.source);
+    ready.kernel = make_kernel(ready.program, launch);
+  }
+  built_ = true;
+}
+
+void plan::provide(device_state& device, frame& slots, int slot) const {
+  if (slots[slot].storage) return;
+  const auto [type, size] = lowered_.slots[slot];
+  slots[slot].storage = device.allocate(size * static_cast<std::int64_t>(itemsize(type)));
+}
+
+void plan::launch(device_state& device, frame& slots, const step& next, cl_kernel kernel) const {
+  bool can_fault = false;
+  for (cl_uint index = 0; const argument& wanted : next.arguments) {
+    if (wanted.from == source::slot) {
+      provide(device, slots, wanted.index);
+      set_memory(kernel, index, slots[wanted.index].storage->handle());
+    } else if (wanted.from == source::offset) {
+      set_argument(kernel, index, sizeof(std::int64_t), &slots[wanted.index].offset);
+    } else if (wanted.from == source::scalar) {
+      set_argument(kernel, index, itemsize(arithmetic_type(wanted.type)),
+                   argument_bytes(slots[wanted.index].value, wanted.type).data());
+    } else if (wanted.from == source::fault) {
+      set_memory(kernel, index, device.fault_buffer());
+      can_fault = true;
+    }
+    ++index;
+  }
+  device.launch(kernel, next.range, next.name);
+  if (can_fault) device.expect_faults();
+}
+
+void plan::run(device_state& device, frame& slots) {
+  const std::scoped_lock lock(mutex_);
+  if (!built_) build(device);
+  for (std::size_t index = 0; index < prepared_.size(); ++index) {
+    launch(device, slots, lowered_.steps[index], prepared_[index].kernel.get());
+    for (const int slot : prepared_[index].releases) slots[slot].storage.reset();
+  }
+  for (const int slot : lowered_.output_slots) provide(device, slots, slot);
+}
+
+std::shared_ptr<plan> plan_for(device_state& device, traversal& graph,
+                               std::span<const node_ptr> outputs, const plan_request& request) {
+  std::vector<std::int64_t>& key = graph.key();
+  const std::size_t graph_words = key.size();
+  key.insert(key.end(), request.donors.begin(), request.donors.end());
+  key.insert(key.end(), {std::ssize(request.donors), request.status, device.fusion() ? 1 : 0});
+  const digest found_under = digest_of(key);
+  key.resize(graph_words);
+  return device.cache<plan_cache>().get(found_under, [&] {
+    return std::make_shared<plan>(lower(device, graph, outputs, request), graph.inputs().size());
+  });
+}
+
+}  // namespace claret::detail
