@@ -1,0 +1,25 @@
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
+add_library(bench_harness STATIC ${harness_sources})
+claret_configure(bench_harness)
+target_include_directories(bench_harness PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(bench_harness PRIVATE CLARET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(bench_harness PUBLIC claret fmt::fmt OpenCL::OpenCL Eigen3::Eigen
+  nlohmann_json::nlohmann_json)
+
+# claret_bench has every folder's rows; bench_FOLDER has one folder's, and builds sooner.
+# A folder's peers.cmake links its peers to bench_FOLDER_rows.
+add_executable(claret_bench)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+list(TRANSFORM sources REPLACE "/.*" "" OUTPUT_VARIABLE areas)
+list(REMOVE_DUPLICATES areas)
+list(REMOVE_ITEM areas harness)
+foreach(area IN LISTS areas)
+  file(GLOB area_sources CONFIGURE_DEPENDS ${area}/*.cpp)
+  add_library(bench_${area}_rows OBJECT ${area_sources})
+  claret_configure(bench_${area}_rows)
+  target_link_libraries(bench_${area}_rows PUBLIC bench_harness)
+  include(${area}/peers.cmake OPTIONAL)
+  add_executable(bench_${area} EXCLUDE_FROM_ALL)
+  target_link_libraries(bench_${area} PRIVATE bench_${area}_rows)
+  target_link_libraries(claret_bench PRIVATE bench_${area}_rows)
+endforeach()

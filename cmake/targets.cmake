@@ -1,0 +1,26 @@
+# Settings that all of claret's own targets share.
+function(claret_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_definitions(${target} PRIVATE CL_TARGET_OPENCL_VERSION=120
+    CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+  endif()
+endfunction()
+
+# Makes each src/FOLDER/NAME.cl available as the string NAME_cl in "FOLDER/NAME.cl.hpp".
+function(claret_embed_kernels target)
+  set(generated ${PROJECT_BINARY_DIR}/generated)
+  foreach(source IN LISTS ARGN)
+    file(RELATIVE_PATH relative ${PROJECT_SOURCE_DIR}/src ${source})
+    get_filename_component(name ${source} NAME_WE)
+    add_custom_command(OUTPUT ${generated}/${relative}.hpp
+      COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DHEADER=${generated}/${relative}.hpp
+              -DNAME=${name}_cl -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+      DEPENDS ${source} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+      COMMENT "Embedding ${relative}" VERBATIM)
+    target_sources(${target} PRIVATE ${generated}/${relative}.hpp)
+  endforeach()
+  target_include_directories(${target} SYSTEM PRIVATE ${generated})
+endfunction()

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "claret/device.hpp"
+#include "claret/dims.hpp"
+#include "claret/dtype.hpp"
+#include "claret/subscript.hpp"
+
+namespace claret {
+
+class array;
+
+namespace detail {
+struct node;
+using node_ptr = std::shared_ptr<const node>;
+}  // namespace detail
+
+/// A lazy array expression. It owns its inputs, and computes nothing until it becomes an `array`.
+class expr {
+ public:
+  /// A host number. As in NumPy 2, it adapts to the type of the arrays that it meets.
+  template <element T>
+  expr(T number) : expr(scalar(number)) {}
+  expr(const scalar& number);
+  explicit expr(detail::node_ptr node) : node_(std::move(node)) {}
+
+  const dims& shape() const;
+  int ndim() const { return shape().size(); }
+  std::int64_t size() const { return shape().product(); }
+  claret::dtype dtype() const;
+  claret::device device() const;
+
+  /// A view. An integer drops its axis, a `slice` keeps it, and axes not named are taken whole.
+  template <class... Subscripts>
+  expr operator()(const Subscripts&... subscripts) const {
+    return at({subscript(subscripts)...});
+  }
+  expr at(const std::vector<subscript>& subscripts) const;
+
+  /// Waits for the only element.
+  template <element T>
+  T item() const {
+    return only_element().as<T>();
+  }
+
+  /// These wait for the elements, converted to `T`, in row-major order.
+  template <element T>
+  std::vector<T> to_host() const;
+  template <element T, std::size_t Extent>
+  void to_host(std::span<T, Extent> target) const {
+    download(dtype_of<T>, std::as_writable_bytes(target));
+  }
+
+  /// The same values on another device.
+  array to(const claret::device& target) const;
+
+  /// The graph behind it. Throws for a default-constructed or moved-from array.
+  const detail::node_ptr& node() const&;
+  detail::node_ptr node() &&;
+
+ protected:
+  expr() = default;
+
+  detail::node_ptr node_;
+
+ private:
+  scalar only_element() const;
+  void download(claret::dtype as, std::span<std::byte> target) const;
+};
+
+/// Values on a device. Making one from an `expr` enqueues its kernels and does not wait. Copies and
+/// views share storage until one of them is written.
+class array : public expr {
+ public:
+  /// Holds nothing, until something is assigned.
+  array() = default;
+  array(expr value);
+
+  /// Reuses this array's buffer where that is safe.
+  array& operator=(expr value);
+
+  /// These keep the array's shape and type.
+  array& operator+=(expr other);
+  array& operator-=(expr other);
+  array& operator*=(expr other);
+  array& operator/=(expr other);
+
+  /// Writes `value`, broadcast and converted, to the elements that `subscripts` select.
+  void set(const std::vector<subscript>& subscripts, expr value);
+
+  bool has_value() const { return node_ != nullptr; }
+};
+
+template <element T>
+std::vector<T> expr::to_host() const {
+  if constexpr (std::is_same_v<T, bool>) {
+    std::vector<std::uint8_t> flags(static_cast<std::size_t>(size()));
+    download(claret::dtype::boolean, std::as_writable_bytes(std::span(flags)));
+    return {flags.begin(), flags.end()};
+  } else {
+    std::vector<T> values(static_cast<std::size_t>(size()));
+    to_host(std::span(values));
+    return values;
+  }
+}
+
+/// Copies row-major elements of `type` to a device.
+array from_bytes(std::span<const std::byte> bytes, dtype type, const dims& shape,
+                 const device& target = default_device());
+
+template <class Range>
+concept host_range =
+    std::ranges::contiguous_range<Range> && element<std::ranges::range_value_t<Range>>;
+
+/// Copies row-major `values` to a device. They can be changed as soon as this returns.
+template <host_range Range>
+array from_host(const Range& values, const dims& shape, const device& target = default_device()) {
+  return from_bytes(std::as_bytes(std::span(values)), dtype_of<std::ranges::range_value_t<Range>>,
+                    shape, target);
+}
+
+template <host_range Range>
+array from_host(const Range& values, const device& target = default_device()) {
+  return from_host(values, {std::ranges::size(values)}, target);
+}
+
+template <element T>
+array from_host(std::initializer_list<T> values, const dims& shape,
+                const device& target = default_device()) {
+  return from_host(std::span(values), shape, target);
+}
+
+template <element T>
+array from_host(std::initializer_list<T> values, const device& target = default_device()) {
+  return from_host(std::span(values), target);
+}
+
+}  // namespace claret

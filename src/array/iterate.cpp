@@ -1,0 +1,208 @@
+#include "claret/iterate.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "array/tracing.hpp"
+#include "claret/creation.hpp"
+#include "claret/elementwise.hpp"
+#include "claret/eval.hpp"
+#include "claret/shape.hpp"
+#include "plan/plan.hpp"
+#include "plan/roots.hpp"
+#include "runtime/environment.hpp"
+#include "runtime/fail.hpp"
+
+namespace claret::detail {
+namespace {
+
+using stop_test = std::function<expr(arrays)>;
+
+// The status is the number of steps done, and once the loop has stopped, its complement.
+expr status_after(const expr& steps, const stop_test& stop, arrays state) {
+  const expr stops = stop(std::move(state));
+  if (stops.size() != 1) {
+    fail("iterate: stop must give one boolean, but gives the shape {}", to_string(stops.shape()));
+  }
+  return where(reshape(stops, {}), ~steps, steps);
+}
+
+arrays as_arrays(std::span<const node_ptr> nodes) {
+  arrays result;
+  result.reserve(nodes.size());
+  for (const node_ptr& value : nodes) result.emplace_back(expr(value));
+  return result;
+}
+
+// One step as a plan. The last field of the state is the status.
+struct traced_step {
+  std::vector<node_ptr> placeholders;
+  std::vector<node_ptr> outputs;
+  std::vector<int> fields;  // For each output. A field that the step passes on has none.
+
+  traced_step(const arrays& start, const std::function<arrays(arrays)>& step,
+              const stop_test& stop) {
+    const device_ptr& device = start.front().node()->device;
+    const auto add_placeholder = [&](dtype type, const dims& shape) {
+      const node_ptr example = make_buffer(device, std::make_shared<buffer>(nullptr, 0, nullptr),
+                                           type, layout::row_major(shape));
+      placeholders.push_back(make_placeholder(*example, static_cast<int>(placeholders.size())));
+    };
+    for (const array& field : start) add_placeholder(field.dtype(), field.shape());
+    const trace_scope tracing;
+    arrays next = step(as_arrays(placeholders));
+    if (next.size() != start.size())
+      fail("iterate: the step turns {} arrays into {}", start.size(), next.size());
+    add_placeholder(dtype::i64, {});
+    next.emplace_back(status_after(expr(placeholders.back()) + 1, stop, next));
+    for (int field = 0; field < std::ssize(next); ++field) add_output(field, next[field].node());
+  }
+
+  void add_output(int field, node_ptr value) {
+    const node& before = *placeholders[field];
+    if (value.get() == &before) return;
+    if (value->shape != before.shape || value->type != before.type ||
+        value->device != before.device) {
+      fail(
+          "iterate: the step must keep the form of array {} of the state, but turns {} {} into {} "
+          "{}{}",
+          field, name_of(before.type), to_string(before.shape), name_of(value->type),
+          to_string(value->shape), value->device == before.device ? "" : " on another device");
+    }
+    if (&plain_source(*value) != value.get()) value = value->inputs.front();
+    if (is_leaf(*value) || std::ranges::find(outputs, value) != outputs.end())
+      value = make_copy(std::move(value));
+    outputs.push_back(std::move(value));
+    fields.push_back(field);
+  }
+};
+
+// Each field is updated in place, or else goes back and forth between two buffers.
+class loop {
+ public:
+  loop(const traced_step& traced, const arrays& state) : device_(state.front().node()->device) {
+    traversal graph;
+    graph.walk(traced.outputs);
+    choose_plan(traced, graph);
+    for (const array& field : state)
+      buffers_.push_back({field.node()->storage, field.node()->storage});
+    for (std::size_t output = 0; output < traced.outputs.size(); ++output) {
+      if (plan_->output_slot(output) < std::ssize(graph.inputs())) continue;
+      buffers_[traced.fields[output]][1] = device_->allocate(traced.outputs[output]->bytes());
+    }
+    const std::vector<parameter_use> uses = parameter_uses(graph.inputs(), traced.placeholders);
+    for (const int parity : {0, 1}) {
+      frame& slots = frames_[parity] = plan_->bind(graph.inputs());
+      for (const auto [input, field] : uses) slots[input].storage = buffers_[field][parity];
+      for (std::size_t output = 0; output < traced.outputs.size(); ++output) {
+        slots[plan_->output_slot(output)].storage = buffers_[traced.fields[output]][1 - parity];
+      }
+    }
+  }
+
+  // Returns the last status.
+  std::int64_t run(const iterate_options& options) {
+    // A kernel that cannot see the status must not run once the loop has stopped.
+    const bool may_overrun = std::ranges::all_of(plan_->steps(), &step::guarded);
+    const auto knob = [](const char* name, std::int64_t fallback) {
+      const std::string text = environment(name);
+      return text.empty() ? fallback : std::stoll(text);
+    };
+    const std::int64_t lookahead = knob("K_AHEAD", 2);
+    const std::int64_t least = knob("K_BATCH", 8);
+    for (std::int64_t checkpoint = may_overrun ? least : 0;;) {
+      checkpoint = std::min(checkpoint, options.max_steps);
+      advance_to(checkpoint);
+      const std::int64_t status =
+          read_status(std::min(checkpoint + (may_overrun ? lookahead : 0), options.max_steps));
+      if (status < 0 || checkpoint == options.max_steps) return status;
+      if (options.on_progress) options.on_progress(status);
+      checkpoint += may_overrun ? std::clamp<std::int64_t>(checkpoint / 8, least, 64) : 1;
+    }
+  }
+
+  const buffer_ptr& storage(std::size_t field, std::int64_t steps) const {
+    return buffers_[field][steps % 2];
+  }
+
+ private:
+  void choose_plan(const traced_step& traced, traversal& graph) {
+    plan_request request{.status = graph.input_in(traced.placeholders.back()->storage.get())};
+    for (const int field : traced.fields) {
+      request.donors.push_back(graph.input_in(traced.placeholders[field]->storage.get()));
+    }
+    plan_ = plan_for(*device_, graph, traced.outputs, request);
+    for (std::size_t output = 0; output < traced.outputs.size(); ++output) {
+      const int slot = plan_->output_slot(output);
+      if (slot >= std::ssize(graph.inputs()) || slot == request.donors[output]) continue;
+      // A field would move into the buffer of another.
+      plan_ = plan_for(*device_, graph, traced.outputs, {.status = request.status});
+      return;
+    }
+  }
+
+  void advance_to(std::int64_t steps) {
+    for (; enqueued_ < steps; ++enqueued_) plan_->run(*device_, frames_[enqueued_ % 2]);
+  }
+
+  // The status after the steps so far. Those up to `busy_until` keep the device busy meanwhile.
+  std::int64_t read_status(std::int64_t busy_until) {
+    std::int64_t status = 0;
+    const owned_event read = device_->download_later(*storage(buffers_.size() - 1, enqueued_), 0,
+                                                     std::as_writable_bytes(std::span(&status, 1)));
+    try {
+      advance_to(busy_until);
+    } catch (...) {
+      device_->drain();
+      throw;
+    }
+    device_->wait(read);
+    return status;
+  }
+
+  device_ptr device_;
+  std::shared_ptr<plan> plan_;
+  std::vector<std::array<buffer_ptr, 2>> buffers_;  // For each field, before even and odd steps.
+  std::array<frame, 2> frames_;
+  std::int64_t enqueued_ = 0;
+};
+
+// The start in buffers that the loop may write, followed by the first status.
+arrays own_state(arrays start, const traced_step& traced, const stop_test& stop) {
+  std::vector<expr> wanted;
+  for (int field = 0; field < std::ssize(start); ++field) {
+    const node_ptr& value = start[field].node();
+    const bool is_written = std::ranges::find(traced.fields, field) != traced.fields.end();
+    const bool is_shared = value.use_count() > 1 || value->storage.use_count() > 1;
+    wanted.push_back(value->is_plain_buffer() && !(is_written && is_shared) ? expr(value)
+                                                                            : copy(expr(value)));
+  }
+  const expr no_steps = zeros({}, dtype::i64, start.front().device());
+  wanted.push_back(status_after(no_steps, stop, std::move(start)));
+  return eval(std::move(wanted));
+}
+
+}  // namespace
+
+iterated<arrays> run_loop(arrays start, const std::function<arrays(arrays)>& step,
+                          const stop_test& stop, const iterate_options& options) {
+  if (trace_scope::active()) fail("iterate cannot run inside compile or another iterate");
+  if (start.empty()) fail("iterate: the state has no arrays");
+  if (options.max_steps < 0)
+    fail("iterate: max_steps is {}, and cannot be negative", options.max_steps);
+
+  const traced_step traced(start, step, stop);
+  const arrays state = own_state(std::move(start), traced, stop);
+  loop steps(traced, state);
+  const std::int64_t status = steps.run(options);
+
+  iterated<arrays> end{{}, status < 0 ? ~status : status, status < 0};
+  for (std::size_t field = 0; field + 1 < state.size(); ++field) {
+    const node& form = *state[field].node();
+    end.emplace_back(
+        expr(make_buffer(form.device, steps.storage(field, end.steps), form.type, form)));
+  }
+  return end;
+}
+
+}  // namespace claret::detail

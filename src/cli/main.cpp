@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include "claret/error.hpp"
+#include "cli/command.hpp"
+
+namespace claret::cli {
+namespace {
+
+std::vector<command>& registered_commands() {
+  static std::vector<command> commands;
+  return commands;
+}
+
+void add_options(CLI::App& parser, const command& described, common_options& common) {
+  for (const command::option& option : described.options) {
+    const auto add = [&]<class T>(T* target) {
+      if constexpr (std::is_same_v<T, bool>) {
+        return parser.add_flag(option.names, *target, option.help);
+      } else {
+        return parser.add_option(option.names, *target, option.help)->allow_extra_args(false);
+      }
+    };
+    std::visit(add, option.target)->required(option.required);
+  }
+  parser.add_option("--device", common.device_selector, "An index, gpu, cpu or part of a name");
+  parser.add_flag("--json", common.json, "Report as JSON");
+}
+
+exit_status run(int argc, char** argv) {
+  std::vector<command>& commands = registered_commands();
+  std::ranges::sort(commands, {}, &command::name);
+  CLI::App parser("Numerical work on any OpenCL device", "claret");
+  parser.set_version_flag("--version", CLARET_VERSION);
+  parser.require_subcommand(1);
+  common_options common;
+  for (const command& each : commands)
+    add_options(*parser.add_subcommand(each.name, each.help), each, common);
+  try {
+    parser.parse(argc, argv);
+  } catch (const CLI::ParseError& problem) {
+    return parser.exit(problem) == 0 ? exit_status::success : exit_status::bad_input;
+  }
+  return std::ranges::find(commands, parser.get_subcommands().front()->get_name(), &command::name)
+      ->run(common);
+}
+
+int report(const std::exception& problem, exit_status status) {
+  std::cerr << "claret: " << problem.what() << '\n';
+  return static_cast<int>(status);
+}
+
+}  // namespace
+
+registration::registration(command (*describe)()) noexcept {
+  registered_commands().push_back(describe());
+}
+
+device common_options::open() const {
+  return device_selector.empty() ? default_device() : open_device(device_selector);
+}
+
+void print_json(const nlohmann::ordered_json& document) {
+  fmt::print("{}\n", document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+}
+
+}  // namespace claret::cli
+
+int main(int argc, char** argv) {
+  using claret::cli::exit_status;
+  using claret::cli::report;
+  try {
+    return static_cast<int>(claret::cli::run(argc, argv));
+  } catch (const claret::input_error& problem) {
+    return report(problem, exit_status::bad_input);
+  } catch (const claret::device_error& problem) {
+    return report(problem, exit_status::device_failed);
+  } catch (const std::exception& problem) {
+    return report(problem, exit_status::job_failed);
+  }
+}

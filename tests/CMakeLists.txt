@@ -1,0 +1,45 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# Tests spend their time in kernels, so optimising them would only slow the build.
+add_compile_options($<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+claret_configure(test_support)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(test_support PRIVATE CLARET_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  CLARET_CLI="$<TARGET_FILE_NAME:claret_cli>")
+target_link_libraries(test_support PUBLIC claret GTest::gmock rapidcheck fmt::fmt OpenCL::OpenCL
+  Eigen3::Eigen nlohmann_json::nlohmann_json)
+add_dependencies(test_support claret_cli)
+
+# Each folder with *_test.cpp files is one program. Unless it tests host code alone, it runs again
+# with the GPU skeletons under a phone's limits.
+set(host_only runtime io cli)
+file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE areas)
+list(REMOVE_DUPLICATES areas)
+foreach(area IN LISTS areas)
+  file(GLOB area_sources CONFIGURE_DEPENDS ${area}/*.cpp)
+  add_executable(${area}_test ${area_sources})
+  claret_configure(${area}_test)
+  target_link_libraries(${area}_test PRIVATE test_support)
+  add_test(NAME ${area} COMMAND ${area}_test)
+  if(NOT area IN_LIST host_only)
+    add_test(NAME ${area}.phone COMMAND ${area}_test)
+    set_tests_properties(${area}.phone PROPERTIES ENVIRONMENT CLARET_EMULATE=phone)
+  endif()
+  include(${area}/extra.cmake OPTIONAL)
+endforeach()
+
+# Each example checks its own answer.
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cpp)
+foreach(source IN LISTS examples)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(example_${name} ${source})
+  claret_configure(example_${name})
+  target_link_libraries(example_${name} PRIVATE claret)
+  add_test(NAME example.${name} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/examples)
+endforeach()
+include(${PROJECT_SOURCE_DIR}/examples/extra.cmake OPTIONAL)
