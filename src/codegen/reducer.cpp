@@ -21,7 +21,7 @@ std::string extreme(dtype type, bool largest) {
 }  // namespace
 
 value reducer::identity(int width) const {
-  std::string text = op_.name == "multiply" ? "1" : "0";
+  std::string text = op_.name == "multiply" || op_.name == "bitwise_and" ? "1" : "0";
   if (op_.name == "minimum" || op_.name == "maximum") text = extreme(type_, op_.name == "minimum");
   return library_.constant(fmt::format("({})({})", library_.type(real_type(type_)), text), type_,
                            width);
@@ -53,6 +53,22 @@ value reducer::fold_lanes(const value& lanes) const {
   return {fmt::format("{}({})", instantiate("lanes", text, lanes.width), lanes.text), type_};
 }
 
+value reducer::scan_lanes(const value& lanes) const {
+  const value all{"a", type_, lanes.width};
+  std::string steps;
+  for (int shift = 1; shift < lanes.width; shift *= 2) {
+    std::vector<value> shifted(shift, {"none", type_});
+    for (int lane = shift; lane < lanes.width; ++lane)
+      shifted.push_back(library_.lane(all, lane - shift));
+    steps += fmt::format("  a = {};\n", combine(library_.pack(shifted), all).text);
+  }
+  const std::string text =
+      fmt::format("INLINE T NAME(T a) {{\n  const {} none = IDENTITY;\n{}  return a;\n}}\n",
+                  type_name(), steps);
+  return {fmt::format("{}({})", instantiate("scan", text, lanes.width), lanes.text), type_,
+          lanes.width};
+}
+
 // Kahan's step (1965). An infinite sum would turn the correction into NaN.
 std::string reducer::settle(const value& total, const value& run) const {
   if (op_.name != "add" || !is_inexact(type_)) return "";
@@ -68,7 +84,9 @@ std::string reducer::settle(const value& total, const value& run) const {
   return fmt::format("{}(&{}, &{});", function, total.text, run.text);
 }
 
-std::string reducer::team_function() const { return instantiate("team", team_reduce_cl); }
+std::string reducer::team_function(int width) const {
+  return instantiate("team", team_reduce_cl, width);
+}
 
 std::string reducer::gather_function() const {
   const std::string loading = replace_all(fold_gather_cl, "LOAD_PARTIAL",

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "codegen/scope.hpp"
+#include "codegen/accumulator.hpp"
 
 namespace claret::detail {
 
@@ -20,13 +20,8 @@ class totals {
   std::string finish(std::int64_t groups);
 
  private:
-  struct accumulator {
-    value run;
-    value total;
-  };
-
   kernel_parts kernel_;
-  std::map<const node*, std::map<int, accumulator>> by_width_;
+  std::map<const node*, accumulator> sums_;
 };
 
 }  // namespace claret::detail

@@ -43,10 +43,8 @@ void launch_on_gpu(kernel_writer& kernel, const stage& out, std::int64_t vectors
 }
 
 void launch_on_cpu(kernel_writer& kernel, const stage& out, std::int64_t size) {
-  constexpr std::int64_t least_chunk = 16384;  // Less is not worth waking a thread for.
   constexpr std::int64_t chunk_alignment = 64;
-  const std::int64_t chunks =
-      std::clamp<std::int64_t>(size / least_chunk, 1, 4L * out.device().compute_units);
+  const std::int64_t chunks = cpu_threads_for(out.device(), size);
   const std::int64_t chunk = ceil_div(ceil_div(size, chunks), chunk_alignment) * chunk_alignment;
   kernel.size("chunk", chunk);
   kernel.launch(map_cpu_cl, grid::linear(ceil_div(size, chunk), 1));
@@ -107,6 +105,11 @@ void emit_tiled(kernel_writer& kernel, const stage& out, const dims& extents,
 }
 
 }  // namespace
+
+std::int64_t cpu_threads_for(const device_info& device, std::int64_t elements) {
+  constexpr std::int64_t least_share = 16384;  // Less is not worth waking a thread for.
+  return std::clamp<std::int64_t>(elements / least_share, 1, 4L * device.compute_units);
+}
 
 void emit_visits(stage& out, std::string name, std::int64_t size, const visit_writer& write_hook) {
   kernel_writer kernel(out, std::move(name));

@@ -1,0 +1,106 @@
+#include "array/reduction/along_axis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "plan/map.hpp"
+#include "runtime/environment.hpp"
+
+namespace claret::detail {
+namespace {
+
+constexpr std::int64_t chunk_alignment = 64;  // A multiple of every vector width.
+
+std::int64_t chunk_for(const device_info& device, std::int64_t outer, std::int64_t length,
+                       std::int64_t inner) {
+  // Below this many elements, a second launch costs more than idle compute units do.
+  const std::int64_t least_work = inner == 1 ? 32768 : 8192;
+  const std::int64_t columns = std::min<std::int64_t>(inner, device.gpu_skeletons ? 128 : 512);
+  const std::int64_t tasks = outer * ceil_div(inner, columns);
+  const std::int64_t wanted =
+      device.compute_units * (device.gpu_skeletons ? knob("K_FILL", 16) : 4);
+  const std::int64_t parts = std::min(wanted / tasks, length * columns / least_work);
+  if (parts < (inner == 1 ? 4 : 2)) return length;
+  return ceil_div(ceil_div(length, parts), chunk_alignment) * chunk_alignment;
+}
+
+}  // namespace
+
+std::int64_t knob(const char* name, std::int64_t fallback) {
+  const std::string text = environment(name);
+  return text.empty() ? fallback : std::stoll(text);
+}
+
+void along_axis::add_to_key(std::vector<std::int64_t>& key) const {
+  key.insert(key.end(),
+             {std::bit_cast<std::intptr_t>(&op_), split_.length, split_.inner, split_.chunk});
+}
+
+void along_axis::add_sizes(kernel_writer& kernel) const {
+  kernel.size("outer", split_.outer);
+  kernel.size("extent", split_.length);
+  kernel.size("inner", split_.inner);
+  kernel.size("chunk", split_.chunk);
+  kernel.size("parts", split_.parts());
+}
+
+void along_axis::define_combining(kernel_writer& kernel, dtype type, int width,
+                                  std::string_view suffix) const {
+  const reducer reduce(kernel.library(), op_, type);
+  kernel.define(fmt::format("lanes{}", suffix), reduce.type_name(width));
+  kernel.define(fmt::format("IDENTITY{}", suffix), reduce.identity(width).text);
+  kernel.define(fmt::format("COMBINE{}", suffix), kernel.library().function(op_, type, width));
+}
+
+node_ptr reduce_chunks(const operation& op, node_ptr source, const axis_split& split,
+                       const dims& shape) {
+  return (split.inner == 1 ? make_row_reduction : make_column_reduction)(op, std::move(source),
+                                                                         split, shape);
+}
+
+node_ptr make_axis_reduction(const operation& op, node_ptr source, std::int64_t length,
+                             std::int64_t inner, const dims& shape) {
+  const std::int64_t outer = source->size / (length * inner);
+  const axis_split split{outer, length, inner, chunk_for(device_of(*source), outer, length, inner)};
+  const std::int64_t parts = split.parts();
+  if (parts == 1) return reduce_chunks(op, std::move(source), split, shape);
+  node_ptr partial = reduce_chunks(op, std::move(source), split, {outer, parts, inner});
+  return reduce_chunks(op, std::move(partial), {outer, parts, inner, parts}, shape);
+}
+
+std::int64_t power_of_two_from(std::int64_t least) {
+  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)));
+}
+
+grid form_teams(kernel_writer& kernel, const device_info& device, const axis_split& split,
+                int width, std::int64_t largest) {
+  const std::int64_t tasks = split.outer * split.parts();
+  const std::int64_t vectors = ceil_div(split.chunk, width);
+  const std::int64_t usual_count = std::max<std::int64_t>(knob("K_HELD", 16) / width, 2);
+  largest = std::min(largest, device.max_work_group_size);
+
+  // Four neighbours fill a sector. Few rows get larger teams, so that the device has enough to do.
+  std::int64_t team = std::max(power_of_two_from(ceil_div(vectors, usual_count)),
+                               std::min<std::int64_t>(4, power_of_two_from(vectors + 1) / 2));
+  while (team < vectors && team * tasks < 512L * device.compute_units) team *= 2;
+  const bool one_round = ceil_div(vectors, std::min(team, largest)) <= 2 * usual_count;
+  team = std::min(team, one_round ? largest : std::min<std::int64_t>(largest, 512));
+
+  const std::int64_t group_size = std::max(team, std::min<std::int64_t>(128, largest));
+  kernel.define("TEAM", team);
+  kernel.define("COUNT", one_round ? ceil_div(vectors, team) : usual_count);
+  kernel.define("ONE_ROUND", one_round ? 1 : 0);
+  return grid::linear(ceil_div(tasks, group_size / team), group_size);
+}
+
+grid share_among_threads(kernel_writer& kernel, const device_info& device, std::int64_t tasks,
+                         std::int64_t elements) {
+  const std::int64_t share = ceil_div(tasks, cpu_threads_for(device, elements));
+  kernel.size("tasks", tasks);
+  kernel.size("share", share);
+  return grid::linear(ceil_div(tasks, share), 1);
+}
+
+}  // namespace claret::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "codegen/kernel_writer.hpp"
+
+namespace claret::detail {
+
+/// An operand seen as `[outer][length][inner]`, with the middle axis cut into chunks.
+struct axis_split {
+  std::int64_t outer;
+  std::int64_t length;
+  std::int64_t inner;
+  std::int64_t chunk;
+
+  std::int64_t parts() const { return ceil_div(length, chunk); }
+};
+
+/// A skeleton that combines elements by `op` along one axis, each chunk by itself.
+class along_axis : public skeleton {
+ public:
+  along_axis(const operation& op, const axis_split& split) : op_(op), split_(split) {}
+
+  const operation& op() const { return op_; }
+
+  void add_to_key(std::vector<std::int64_t>& key) const override;
+
+ protected:
+  /// The arguments `outer`, `extent`, `inner`, `chunk` and `parts`.
+  void add_sizes(kernel_writer& kernel) const;
+
+  /// For values of `width` lanes: the type `lanes`, `IDENTITY` and `COMBINE(a, b)`, each with
+  /// `suffix` after its name.
+  void define_combining(kernel_writer& kernel, dtype type, int width,
+                        std::string_view suffix) const;
+
+  const operation& op_;
+  axis_split split_;
+};
+
+/// These give `[outer][parts][inner]` elements in `shape`. For rows, `inner` must be 1.
+node_ptr make_row_reduction(const operation& op, node_ptr source, const axis_split& split,
+                            const dims& shape);
+node_ptr make_column_reduction(const operation& op, node_ptr source, const axis_split& split,
+                               const dims& shape);
+
+/// One of those two, as `split.inner` asks.
+node_ptr reduce_chunks(const operation& op, node_ptr source, const axis_split& split,
+                       const dims& shape);
+
+/// `source` reduced along the whole axis, in stages if there are too few results to fill the
+/// device.
+node_ptr make_axis_reduction(const operation& op, node_ptr source, std::int64_t length,
+                             std::int64_t inner, const dims& shape);
+
+/// The running results along the axis, in the shape of `source`.
+node_ptr make_scan(const operation& op, node_ptr source, std::int64_t length, std::int64_t inner);
+
+inline const device_info& device_of(const node& value) {
+  return value.device ? value.device->info() : default_device().info();
+}
+
+std::int64_t power_of_two_from(std::int64_t least);
+
+/// The launch of a GPU skeleton in which `TEAM` work-items take one chunk of a row, each `COUNT`
+/// vectors in a round. `ONE_ROUND` tells whether that covers the chunk.
+grid form_teams(kernel_writer& kernel, const device_info& device, const axis_split& split,
+                int width, std::int64_t largest = 1024);
+
+/// The launch of a CPU skeleton whose work-groups each take `share` of the `tasks` in order.
+grid share_among_threads(kernel_writer& kernel, const device_info& device, std::int64_t tasks,
+                         std::int64_t elements);
+
+std::int64_t knob(const char* name, std::int64_t fallback);
+
+}  // namespace claret::detail

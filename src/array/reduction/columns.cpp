@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "array/reduction/along_axis.hpp"
+#include "array/reduction/columns_cpu.cl.hpp"
+#include "array/reduction/columns_gpu.cl.hpp"
+#include "array/reduction/columns_strip.cl.hpp"
+#include "runtime/text.hpp"
+
+namespace claret::detail {
+namespace {
+
+class column_reduction final : public along_axis {
+ public:
+  using along_axis::along_axis;
+
+  std::string_view name() const override { return "reduce_columns"; }
+  contract terms() const override { return {.operands = {front::anything}, .tail = true}; }
+
+  void emit(stage& out) const override {
+    kernel_writer kernel(out, "reduce_columns");
+    add_sizes(kernel);
+    if (out.device().gpu_skeletons) {
+      emit_for_gpu(kernel, out);
+    } else {
+      emit_for_cpu(kernel, out);
+    }
+  }
+
+ private:
+  void write_hooks(kernel_writer& kernel, const stage& out, int width,
+                   const std::string& suffix) const {
+    const dtype type = out.anchor().type;
+    kernel.load_hook("load" + suffix, out.operand(0),
+                     {{split_.outer, split_.length, split_.inner}, width});
+    kernel.store_hook("store" + suffix, {{split_.outer * split_.parts(), split_.inner}, width});
+    define_combining(kernel, type, width, suffix);
+    kernel.define("WIDTH" + suffix, width);
+    kernel.define(
+        fmt::format("SETTLE{}(total, run)", suffix),
+        reducer(kernel.library(), op_, type).settle({"total", type, width}, {"run", type, width}));
+  }
+
+  void emit_for_gpu(kernel_writer& kernel, const stage& out) const {
+    constexpr std::size_t most_bytes = 32;  // Of local memory for each work-item.
+    const dtype type = out.anchor().type;
+    const int widest = std::min(out.natural_width(), static_cast<int>(most_bytes / itemsize(type)));
+    const int width = static_cast<int>(std::gcd(split_.inner, widest));
+    write_hooks(kernel, out, width, "");
+
+    // Neighbours take neighbouring columns, and a team shares a column only where it is long.
+    const std::int64_t group_size = std::min<std::int64_t>(256, out.device().max_work_group_size);
+    const std::int64_t vectors = split_.inner / width;
+    const std::int64_t least_across =
+        std::min<std::int64_t>(power_of_two_from(vectors), knob("K_ACROSS", 32));
+    const std::int64_t team =
+        std::min(power_of_two_from(ceil_div(split_.chunk, 16)), group_size / least_across);
+    kernel.define("TEAM", team);
+    kernel.define("UNROLL", knob("K_CUNROLL", width == 1 ? 8 : 4));
+    kernel.define("team_reduce", reducer(kernel.library(), op_, type).team_function(width));
+    const std::int64_t columns = split_.outer * split_.parts() * vectors;
+    kernel.launch(columns_gpu_cl, grid::linear(ceil_div(columns, group_size / team), group_size));
+  }
+
+  void emit_for_cpu(kernel_writer& kernel, const stage& out) const {
+    constexpr std::int64_t strip = 512;
+    write_hooks(kernel, out, out.natural_width(), "_vector");
+    write_hooks(kernel, out, 1, "_single");
+    kernel.define("STRIP", strip);
+    const std::int64_t tasks = split_.outer * split_.parts() * ceil_div(split_.inner, strip);
+    const std::string text = replace_all(columns_strip_cl, "_FORM", "_vector") +
+                             replace_all(columns_strip_cl, "_FORM", "_single") +
+                             std::string(columns_cpu_cl);
+    kernel.launch(text, share_among_threads(kernel, out.device(), tasks, out.operand(0).size));
+  }
+};
+
+}  // namespace
+
+node_ptr make_column_reduction(const operation& op, node_ptr source, const axis_split& split,
+                               const dims& shape) {
+  const dtype type = source->type;
+  return make_anchor(std::make_shared<column_reduction>(op, split), {std::move(source)}, type,
+                     shape);
+}
+
+}  // namespace claret::detail

@@ -1,0 +1,106 @@
+#include "claret/reduce.hpp"
+
+#include "array/reduction/along_axis.hpp"
+#include "array/reduction/reduced_axes.hpp"
+#include "claret/creation.hpp"
+#include "claret/elementwise.hpp"
+#include "claret/shape.hpp"
+#include "runtime/fail.hpp"
+
+namespace claret {
+namespace {
+
+using detail::reduced_axes;
+using detail::widened;
+
+dtype sum_type(dtype type) {
+  if (is_inexact(type)) return type;
+  return kind_of(type) == dtype_kind::unsigned_integer ? dtype::u64 : dtype::i64;
+}
+
+expr reduce_as(std::string_view name, std::string_view op, dtype type, expr a, const axis_set& axes,
+               bool keepdims) {
+  const reduced_axes over(name, a.shape(), axes);
+  return over.finish(over.reduce(op, widened(std::move(a), type)), type, keepdims);
+}
+
+// The least place that holds the extreme. If that is NaN, nothing equals it and the NaNs count.
+expr place_of(std::string_view name, std::string_view op, expr a, const axis_set& axes,
+              bool keepdims) {
+  const reduced_axes over(name, a.shape(), axes);
+  const dtype type = a.dtype();
+  const expr x = widened(std::move(a), type);
+  expr found = x == over.reduce(op, x);
+  if (is_inexact(type)) found = found | (x != x);
+  const dtype index = over.count() <= INT32_MAX ? dtype::i32 : dtype::i64;
+  const expr places = reshape(arange(over.count(), index, x.device()), over.own_shape());
+  return over.finish(over.reduce("minimum", where(found, places, over.count())), dtype::i64,
+                     keepdims);
+}
+
+expr running(std::string_view name, std::string_view op, expr a, std::optional<std::int64_t> axis) {
+  if (!axis) a = reshape(a, {a.size()});
+  const dims shape = a.shape();
+  const int along = detail::checked_axis(name, axis.value_or(0), shape);
+  const dtype type = sum_type(a.dtype());
+  if (a.size() == 0 || shape[along] == 1) return astype(std::move(a), type);
+  const expr results(make_scan(detail::operation_named(op), widened(std::move(a), type).node(),
+                               shape[along], shape.product(along + 1)));
+  return astype(results, type);
+}
+
+}  // namespace
+
+expr sum(expr a, const axis_set& axes, bool keepdims) {
+  const dtype type = sum_type(a.dtype());
+  return reduce_as("sum", "add", type, std::move(a), axes, keepdims);
+}
+
+expr prod(expr a, const axis_set& axes, bool keepdims) {
+  const dtype type = sum_type(a.dtype());
+  return reduce_as("prod", "multiply", type, std::move(a), axes, keepdims);
+}
+
+expr min(expr a, const axis_set& axes, bool keepdims) {
+  const dtype type = a.dtype();
+  return reduce_as("min", "minimum", type, std::move(a), axes, keepdims);
+}
+
+expr max(expr a, const axis_set& axes, bool keepdims) {
+  const dtype type = a.dtype();
+  return reduce_as("max", "maximum", type, std::move(a), axes, keepdims);
+}
+
+expr argmin(expr a, const axis_set& axes, bool keepdims) {
+  return place_of("argmin", "minimum", std::move(a), axes, keepdims);
+}
+expr argmax(expr a, const axis_set& axes, bool keepdims) {
+  return place_of("argmax", "maximum", std::move(a), axes, keepdims);
+}
+
+expr any(expr a, const axis_set& axes, bool keepdims) {
+  return reduce_as("any", "bitwise_or", dtype::boolean, std::move(a), axes, keepdims);
+}
+expr all(expr a, const axis_set& axes, bool keepdims) {
+  return reduce_as("all", "bitwise_and", dtype::boolean, std::move(a), axes, keepdims);
+}
+
+expr vdot(expr a, expr b) {
+  if (a.size() != b.size()) {
+    detail::fail("vdot: the shapes {} and {} differ in size", to_string(a.shape()),
+                 to_string(b.shape()));
+  }
+  const dims shape = a.shape();
+  expr products = conj(std::move(a)) * reshape(std::move(b), shape);
+  const dtype type = products.dtype();
+  return reduce_as("vdot", "add", type, std::move(products), {}, false);
+}
+
+expr cumsum(expr a, std::optional<std::int64_t> axis) {
+  return running("cumsum", "add", std::move(a), axis);
+}
+expr cumprod(expr a, std::optional<std::int64_t> axis) {
+  return running("cumprod", "multiply", std::move(a), axis);
+}
+
+}  // namespace claret

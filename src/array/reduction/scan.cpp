@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "array/reduction/along_axis.hpp"
+#include "array/reduction/scan_columns.cl.hpp"
+#include "array/reduction/scan_rows_cpu.cl.hpp"
+#include "array/reduction/scan_rows_gpu.cl.hpp"
+
+namespace claret::detail {
+namespace {
+
+// Scans each chunk, starting from the running total of the chunks before it: its second operand.
+// That reads the source twice, but unlike a look-back it gives the same bits in every run.
+class scan final : public along_axis {
+ public:
+  using along_axis::along_axis;
+
+  std::string_view name() const override { return "scan"; }
+
+  contract terms() const override {
+    return {.operands = std::vector(split_.parts() > 1 ? 2 : 1, front::anything), .tail = true};
+  }
+
+  void emit(stage& out) const override {
+    kernel_writer kernel(out, "scan");
+    add_sizes(kernel);
+    if (split_.inner == 1) {
+      emit_rows(kernel, out);
+    } else {
+      emit_columns(kernel, out);
+    }
+  }
+
+ private:
+  void write_hooks(kernel_writer& kernel, const stage& out, const hook_form& form,
+                   const std::string& suffix) const {
+    kernel.load_hook("load" + suffix, out.operand(0), form);
+    kernel.store_hook("store" + suffix, form);
+    define_combining(kernel, out.anchor().type, form.width, suffix);
+  }
+
+  // `total_until(outer, part, inner)` includes that part.
+  void write_start(kernel_writer& kernel, const stage& out, int width) const {
+    if (split_.parts() > 1) {
+      kernel.load_hook("total_until", out.operand(1),
+                       {{split_.outer, split_.parts(), split_.inner}, width});
+    } else {
+      kernel.define("total_until(i, j, k)", "IDENTITY");
+    }
+  }
+
+  void emit_rows(kernel_writer& kernel, const stage& out) const {
+    const bool on_gpu = out.device().gpu_skeletons;
+    const dtype type = out.anchor().type;
+    const bool can_leave_a_rest = !on_gpu || split_.outer == 1;
+    const int width = can_leave_a_rest
+                          ? out.natural_width()
+                          : static_cast<int>(std::gcd(split_.length, out.natural_width()));
+    write_hooks(kernel, out, {{split_.outer, split_.length}, width}, "_vector");
+    write_hooks(kernel, out, {{split_.outer, split_.length}}, "");
+    write_start(kernel, out, 1);
+
+    function_library& library = kernel.library();
+    kernel.define("WIDTH", width);
+    kernel.define("SCAN_LANES(v)", reducer(library, op_, type).scan_lanes({"v", type, width}).text);
+    kernel.define("LAST_LANE(v)", library.lane({"v", type, width}, width - 1).text);
+    kernel.define("SPLAT(v)", library.splat({"v", type}, width).text);
+    if (on_gpu) {
+      const std::int64_t bytes_each =
+          (std::max(32 / width, 4) + 2) * static_cast<std::int64_t>(itemsize(type));
+      const std::int64_t largest =
+          power_of_two_from((out.device().local_memory / bytes_each) + 1) / 2;
+      kernel.launch(scan_rows_gpu_cl, form_teams(kernel, out.device(), split_, width,
+                                                 std::min<std::int64_t>(largest, 256)));
+    } else {
+      kernel.launch(scan_rows_cpu_cl,
+                    share_among_threads(kernel, out.device(), split_.outer * split_.parts(),
+                                        out.anchor().size));
+    }
+  }
+
+  void emit_columns(kernel_writer& kernel, const stage& out) const {
+    constexpr std::int64_t group_size = 64;
+    const int width = static_cast<int>(std::gcd(split_.inner, out.natural_width()));
+    write_hooks(kernel, out, {{split_.outer, split_.length, split_.inner}, width}, "");
+    write_start(kernel, out, width);
+    kernel.define("WIDTH", width);
+    const std::int64_t tasks = split_.outer * split_.parts() * (split_.inner / width);
+    kernel.launch(scan_columns_cl, grid::linear(ceil_div(tasks, group_size), group_size));
+  }
+};
+
+// Chunks spread the work, and they keep rounding errors from growing with the length.
+std::int64_t chunk_for(const device_info& device, std::int64_t outer, std::int64_t length,
+                       std::int64_t inner) {
+  const std::int64_t row_chunk = knob("K_SCHUNK", 16384);
+  constexpr std::int64_t column_chunk = 32;
+  if (inner == 1) {
+    const bool is_busy = device.gpu_skeletons && outer >= 4L * device.compute_units;
+    return length <= (is_busy ? 64 : 2) * row_chunk ? length : row_chunk;
+  }
+  const bool is_busy = device.gpu_skeletons && outer * inner >= 2048L * device.compute_units;
+  return length <= (is_busy ? 128 : 2) * column_chunk ? length : column_chunk;
+}
+
+}  // namespace
+
+node_ptr make_scan(const operation& op, node_ptr source, std::int64_t length, std::int64_t inner) {
+  const std::int64_t outer = source->size / (length * inner);
+  const axis_split split{outer, length, inner, chunk_for(device_of(*source), outer, length, inner)};
+  std::vector<node_ptr> operands{source};
+  if (const std::int64_t parts = split.parts(); parts > 1) {
+    operands.push_back(
+        make_scan(op, reduce_chunks(op, source, split, {outer, parts, inner}), parts, inner));
+  }
+  return make_anchor(std::make_shared<scan>(op, split), std::move(operands), source->type,
+                     source->shape);
+}
+
+}  // namespace claret::detail
