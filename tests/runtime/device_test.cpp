@@ -21,7 +21,8 @@ TEST(Device, IsSelectedByIndexTypeOrName) {
 
 TEST(Device, WorksAgainAfterAContextIsDestroyed) {
   for (int round = 0; round < 3; ++round) {
-    EXPECT_TRUE(all_close(cr::from_host({1.0F, 2.0F}, another_context()) + round, doubles{1.0 + round, 2.0 + round}));
+    EXPECT_TRUE(all_close(cr::from_host({1.0F, 2.0F}, another_context()) + round,
+                          doubles{1.0 + round, 2.0 + round}));
   }
 }
 
