@@ -43,6 +43,14 @@ std::string signature::address_of(const node& stored) {
   return fmt::format("({} + {})", start, declare("offset", "long", offset).name);
 }
 
+std::string signature::image(const node& stored, bool writable) {
+  const argument binding{.from = argument::source::slot,
+                         .index = draft_.table.slot_of.at(&stored),
+                         .image = stored.image};
+  return declare("image", writable ? "__write_only image2d_t" : "__read_only image2d_t", binding)
+      .name;
+}
+
 value signature::scalar(const node& number) {
   const bool paired = is_complex(number.type);
   const std::string name =
@@ -82,10 +90,14 @@ std::vector<std::string> signature::declarations(bool for_kernel) const {
   std::vector<std::string> result;
   result.reserve(parameters_.size());
   for (const auto& [name, type, binding, writable] : parameters_) {
-    result.push_back(is_pointer(binding)
-                         ? fmt::format("__global {}{}* {}{}", writable ? "" : "const ", type,
-                                       for_kernel ? "restrict " : "", name)
-                         : fmt::format("const {} {}", type, name));
+    if (binding.image) {
+      result.push_back(fmt::format("{} {}", type, name));
+    } else if (is_pointer(binding)) {
+      result.push_back(fmt::format("__global {}{}* {}{}", writable ? "" : "const ", type,
+                                   for_kernel ? "restrict " : "", name));
+    } else {
+      result.push_back(fmt::format("const {} {}", type, name));
+    }
   }
   return result;
 }

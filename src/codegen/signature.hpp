@@ -22,6 +22,9 @@ class signature {
   /// The address of the first element of a buffer node or a stored node.
   std::string address_of(const node& stored);
 
+  /// The image that `stored` lies in. A kernel can read it or write it, but not both.
+  std::string image(const node& stored, bool writable);
+
   value scalar(const node& number);
 
   /// A size, stride or offset as an `index_t`. It is an argument so that one program serves all

@@ -28,6 +28,7 @@ struct argument {
   int index = 0;
   dtype type = dtype::i64;
   std::vector<std::byte> bytes{};
+  image_shape image{};  ///< For a slot that holds an image.
 
   template <class T>
   static argument constant(const T& value) {

@@ -60,11 +60,13 @@ node_ptr link(std::string_view name, std::shared_ptr<node> made, std::vector<nod
   return made;
 }
 
-node_ptr make_buffer(device_ptr device, buffer_ptr storage, dtype type, const layout& where) {
+node_ptr make_buffer(device_ptr device, buffer_ptr storage, dtype type, const layout& where,
+                     const image_shape& image) {
   auto made = new_node(node_kind::buffer, type, where.shape);
   static_cast<layout&>(*made) = where;
   made->device = std::move(device);
   made->storage = std::move(storage);
+  made->image = image;
   return link("array", std::move(made), {});
 }
 

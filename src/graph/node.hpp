@@ -52,13 +52,16 @@ struct node : layout {
   const operation* op = nullptr;
   scalar value;
   buffer_ptr storage;
+  image_shape image;  ///< Of the storage or the stored result, if that is an image.
   std::shared_ptr<const skeleton> anchor;
 
   const node& input(std::size_t index = 0) const { return *inputs[index]; }
   std::int64_t bytes() const { return size * static_cast<std::int64_t>(itemsize(type)); }
 
   /// A buffer whose elements start at the front and follow in row-major order.
-  bool is_plain_buffer() const { return kind == node_kind::buffer && offset == 0 && contiguous(); }
+  bool is_plain_buffer() const {
+    return kind == node_kind::buffer && offset == 0 && !image && contiguous();
+  }
 
   /// The largest power of two up to 16 that divides the offset, or 0 where there is no offset.
   std::int64_t offset_alignment() const { return std::min<std::int64_t>(offset & -offset, 16); }
@@ -73,7 +76,8 @@ struct node : layout {
 /// that the device lacks; `name` is the operation's, for those errors.
 node_ptr link(std::string_view name, std::shared_ptr<node> made, std::vector<node_ptr> inputs);
 
-node_ptr make_buffer(device_ptr device, buffer_ptr storage, dtype type, const layout& where);
+node_ptr make_buffer(device_ptr device, buffer_ptr storage, dtype type, const layout& where,
+                     const image_shape& image = {});
 
 /// A number of its own type on `device`, or a weak one where that is null.
 node_ptr make_scalar(const scalar& value, device_ptr device = nullptr);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "graph/number.hpp"
+#include "runtime/kernel_signature.hpp"
 #include "runtime/lru_cache.hpp"
 
 namespace claret::detail {
@@ -20,9 +21,7 @@ void set_memory(cl_kernel kernel, cl_uint index, cl_mem memory) {
 }
 
 owned_kernel make_kernel(const program_ptr& program, const step& launch) {
-  cl_int status = CL_SUCCESS;
-  owned_kernel kernel(clCreateKernel(program.get(), launch.name.c_str(), &status));
-  check(status, "create the kernel " + launch.name);
+  owned_kernel kernel = create_kernel(program->handle.get(), launch.name);
   for (cl_uint index = 0; const argument& fixed : launch.arguments) {
     if (fixed.from == source::constant)
       set_argument(kernel.get(), index, fixed.bytes.size(), fixed.bytes.data());
@@ -65,17 +64,18 @@ void plan::build(device_state& device) {
   built_ = true;
 }
 
-void plan::provide(device_state& device, frame& slots, int slot) const {
+void plan::provide(device_state& device, frame& slots, int slot, const image_shape& image) const {
   if (slots[slot].storage) return;
   const auto [type, size] = lowered_.slots[slot];
-  slots[slot].storage = device.allocate(size * static_cast<std::int64_t>(itemsize(type)));
+  slots[slot].storage = image ? device.allocate(image, type)
+                              : device.allocate(size * static_cast<std::int64_t>(itemsize(type)));
 }
 
 void plan::launch(device_state& device, frame& slots, const step& next, cl_kernel kernel) const {
   bool can_fault = false;
   for (cl_uint index = 0; const argument& wanted : next.arguments) {
     if (wanted.from == source::slot) {
-      provide(device, slots, wanted.index);
+      provide(device, slots, wanted.index, wanted.image);
       set_memory(kernel, index, slots[wanted.index].storage->handle());
     } else if (wanted.from == source::offset) {
       set_argument(kernel, index, sizeof(std::int64_t), &slots[wanted.index].offset);

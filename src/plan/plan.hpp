@@ -42,7 +42,7 @@ class plan {
   };
 
   void build(device_state& device);
-  void provide(device_state& device, frame& slots, int slot) const;
+  void provide(device_state& device, frame& slots, int slot, const image_shape& image = {}) const;
   void launch(device_state& device, frame& slots, const step& next, cl_kernel kernel) const;
 
   lowered_graph lowered_;

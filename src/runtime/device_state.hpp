@@ -27,6 +27,8 @@ struct launch_range {
   std::array<std::size_t, 3> global{1, 1, 1};
   std::array<std::size_t, 3> local{};
   std::array<std::size_t, 3> offset{};
+
+  bool empty() const { return global[0] == 0 || global[1] == 0 || global[2] == 0; }
 };
 
 /// What a kernel leaves in the fault buffer when it meets an index out of range.
@@ -56,6 +58,7 @@ class device_state {
   void set_fusion(bool enabled) { fusion_ = enabled; }
 
   buffer_ptr allocate(std::int64_t bytes) { return pool_->allocate(bytes); }
+  buffer_ptr allocate(const image_shape& image, dtype type) { return pool_->allocate(image, type); }
   void upload(const buffer& target, std::size_t offset, std::span<const std::byte> source);
   void download(const buffer& source, std::size_t offset, std::span<std::byte> target);
 

@@ -18,10 +18,25 @@ std::int64_t rounded_capacity(std::int64_t bytes) {
   return std::max((bytes + step - 1) / step, std::int64_t{1}) * step;
 }
 
+constexpr std::int64_t float_pixel_bytes = 16;
+constexpr std::int64_t half_pixel_bytes = 8;
+
+cl_mem create_memory(cl_context context, const memory_form& form, cl_int* status) {
+  const auto [capacity, width, height] = form;
+  if (width == 0) return clCreateBuffer(context, CL_MEM_READ_WRITE, capacity, nullptr, status);
+  cl_image_format format{CL_RGBA, CL_FLOAT};
+  if (capacity == width * height * half_pixel_bytes) format.image_channel_data_type = CL_HALF_FLOAT;
+  cl_image_desc description{};
+  description.image_type = CL_MEM_OBJECT_IMAGE2D;
+  description.image_width = width;
+  description.image_height = height;
+  return clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, status);
+}
+
 }  // namespace
 
 buffer::~buffer() {
-  if (pool_) pool_->recycle(std::move(memory_), capacity_);
+  if (pool_) pool_->recycle(std::move(memory_), form_);
 }
 
 buffer_ptr memory_pool::allocate(std::int64_t bytes) {
@@ -29,9 +44,18 @@ buffer_ptr memory_pool::allocate(std::int64_t bytes) {
     fail<out_of_memory>("cannot allocate {} bytes: the device's largest buffer has {}", bytes,
                         max_allocation_);
   }
-  const std::int64_t capacity = std::min(rounded_capacity(bytes), max_allocation_);
+  return take({std::min(rounded_capacity(bytes), max_allocation_)});
+}
+
+buffer_ptr memory_pool::allocate(const image_shape& image, dtype type) {
+  const std::int64_t pixel_bytes = type == dtype::f16 ? half_pixel_bytes : float_pixel_bytes;
+  return take({image.width() * image.height() * pixel_bytes, image.width(), image.height()});
+}
+
+buffer_ptr memory_pool::take(const memory_form& form) {
+  const std::int64_t capacity = form.capacity;
   const std::scoped_lock lock(mutex_);
-  size_class& sized = classes_[capacity];
+  size_class& sized = classes_[form];
   sized.last_use = ++clock_;
 
   owned_memory memory;
@@ -42,43 +66,43 @@ buffer_ptr memory_pool::allocate(std::int64_t bytes) {
   } else if (const std::int64_t room = limit_ - live_bytes_ - capacity; room >= 0) {
     // Idle memory is bounded by the working set, so changing shapes cannot make it grow.
     shrink_idle_to(std::min(room, (2 * peak_bytes_) + idle_allowance));
-    memory = create(capacity);
+    memory = create(form);
     if (!memory) {
       shrink_idle_to(0);
       check(clFinish(queue_), "finish the queued work");
-      memory = create(capacity);
+      memory = create(form);
     }
   }
   if (!memory) {
     fail<out_of_memory>("cannot allocate {} bytes on the device: arrays hold {} of its {} bytes",
-                        bytes, live_bytes_, limit_);
+                        capacity, live_bytes_, limit_);
   }
   live_bytes_ += capacity;
   peak_bytes_ = std::max(peak_bytes_, live_bytes_);
-  return std::make_shared<buffer>(std::move(memory), capacity, shared_from_this());
+  return std::make_shared<buffer>(std::move(memory), form, shared_from_this());
 }
 
-void memory_pool::recycle(owned_memory memory, std::int64_t capacity) {
+void memory_pool::recycle(owned_memory memory, const memory_form& form) {
   const std::scoped_lock lock(mutex_);
-  classes_[capacity].idle.push_back(std::move(memory));
-  live_bytes_ -= capacity;
-  idle_bytes_ += capacity;
+  classes_[form].idle.push_back(std::move(memory));
+  live_bytes_ -= form.capacity;
+  idle_bytes_ += form.capacity;
 }
 
 void memory_pool::shrink_idle_to(std::int64_t bytes) {
   while (idle_bytes_ > bytes) {
-    auto& [capacity, stalest] = *std::ranges::min_element(classes_, {}, [](const auto& pair) {
+    auto& [form, stalest] = *std::ranges::min_element(classes_, {}, [](const auto& pair) {
       return std::pair(pair.second.idle.empty(), pair.second.last_use);
     });
     stalest.idle.pop_back();
-    idle_bytes_ -= capacity;
+    idle_bytes_ -= form.capacity;
   }
 }
 
 // Null if the device is full.
-owned_memory memory_pool::create(std::int64_t capacity) {
+owned_memory memory_pool::create(const memory_form& form) {
   cl_int status = CL_SUCCESS;
-  owned_memory memory(clCreateBuffer(context_, CL_MEM_READ_WRITE, capacity, nullptr, &status));
+  owned_memory memory(create_memory(context_, form, &status));
   if (status == CL_SUCCESS) {
     // Drivers allocate on first use. Bring that forward, to where failure can be handled.
     cl_mem handle = memory.get();
@@ -89,7 +113,7 @@ owned_memory memory_pool::create(std::int64_t capacity) {
       status == CL_OUT_OF_HOST_MEMORY) {
     return nullptr;
   }
-  check(status, "create a buffer");
+  check(status, form.image_width > 0 ? "create an image" : "create a buffer");
   ++allocations_;
   return memory;
 }

@@ -1,33 +1,50 @@
 #pragma once
 
 #include <atomic>
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
 
+#include "claret/dtype.hpp"
+#include "runtime/image_shape.hpp"
 #include "runtime/opencl.hpp"
 
 namespace claret::detail {
 
 class memory_pool;
 
-/// Device memory. It goes back to its pool when the last holder lets go.
+/// What makes two memory objects interchangeable.
+struct memory_form {
+  std::int64_t capacity = 0;
+  std::int64_t image_width = 0;  ///< In RGBA pixels of float or half; 0 for a buffer.
+  std::int64_t image_height = 0;
+
+  friend auto operator<=>(const memory_form&, const memory_form&) = default;
+};
+
+/// Device memory: a buffer or an image. It goes back to its pool when the last holder lets go.
 class buffer {
  public:
   buffer(owned_memory memory, std::int64_t capacity, std::shared_ptr<memory_pool> pool)
-      : memory_(std::move(memory)), capacity_(capacity), pool_(std::move(pool)) {}
+      : buffer(std::move(memory), memory_form{capacity}, std::move(pool)) {}
+  buffer(owned_memory memory, const memory_form& form, std::shared_ptr<memory_pool> pool)
+      : memory_(std::move(memory)), form_(form), pool_(std::move(pool)) {}
   buffer(const buffer&) = delete;
   buffer& operator=(const buffer&) = delete;
   ~buffer();
 
   cl_mem handle() const { return memory_.get(); }
-  std::int64_t capacity() const { return capacity_; }
+  std::int64_t capacity() const { return form_.capacity; }
+
+  /// Whether it is the user's own, which is always written in place.
+  bool is_adopted() const { return memory_ && !pool_; }
 
  private:
   owned_memory memory_;
-  std::int64_t capacity_;
+  memory_form form_;
   std::shared_ptr<memory_pool> pool_;
 };
 
@@ -42,6 +59,7 @@ class memory_pool : public std::enable_shared_from_this<memory_pool> {
       : context_(context), queue_(queue), limit_(limit), max_allocation_(max_allocation) {}
 
   buffer_ptr allocate(std::int64_t bytes);
+  buffer_ptr allocate(const image_shape& image, dtype type);
   std::int64_t allocations() const { return allocations_; }
 
  private:
@@ -52,9 +70,10 @@ class memory_pool : public std::enable_shared_from_this<memory_pool> {
     std::uint64_t last_use = 0;
   };
 
-  void recycle(owned_memory memory, std::int64_t capacity);
+  buffer_ptr take(const memory_form& form);
+  void recycle(owned_memory memory, const memory_form& form);
   void shrink_idle_to(std::int64_t bytes);
-  owned_memory create(std::int64_t capacity);
+  owned_memory create(const memory_form& form);
 
   cl_context context_;
   cl_command_queue queue_;
@@ -62,7 +81,7 @@ class memory_pool : public std::enable_shared_from_this<memory_pool> {
   std::int64_t max_allocation_;
 
   std::mutex mutex_;
-  std::map<std::int64_t, size_class> classes_;
+  std::map<memory_form, size_class> classes_;
   std::int64_t live_bytes_ = 0;
   std::int64_t peak_bytes_ = 0;
   std::int64_t idle_bytes_ = 0;

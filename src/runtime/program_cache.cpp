@@ -1,18 +1,10 @@
 #include "runtime/program_cache.hpp"
 
 #include "runtime/fail.hpp"
+#include "runtime/kernel_signature.hpp"
 
 namespace claret::detail {
 namespace {
-
-std::string build_log(cl_program program, cl_device_id device) {
-  std::size_t size = 0;
-  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
-  std::string log(size, '\0');
-  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
-  std::erase(log, '\0');
-  return log;
-}
 
 // Empty if the driver keeps no binary.
 std::string binary_of(cl_program program) {
@@ -25,51 +17,71 @@ std::string binary_of(cl_program program) {
   return status == CL_SUCCESS ? binary : "";
 }
 
+std::string options_of(const program_source& source) {
+  return source.with_signatures ? source.options + " -cl-kernel-arg-info" : source.options;
+}
+
 }  // namespace
 
 program_cache::program_cache(cl_context context, cl_device_id device, const device_info& info)
     : context_(context),
       device_(device),
-      toolchain_(fmt::format("claret {}\n{}\n{}\n{}\n{}", CLARET_VERSION, info.platform, info.name,
-                             info.opencl_version, info.driver_version)) {}
+      toolchain_(fmt::format("claret {} with signatures\n{}\n{}\n{}\n{}", CLARET_VERSION,
+                             info.platform, info.name, info.opencl_version, info.driver_version)) {}
 
 program_ptr program_cache::get(const program_source& source) {
-  const digest key = digest_of(toolchain_ + '\0' + source.options + '\0' + source.text);
+  const digest key = digest_of(toolchain_ + '\0' + options_of(source) + '\0' + source.text);
   return memory_.get(key, [&] {
-    owned_program program = load(key, source);
-    return program_ptr(program ? std::move(program) : build(key, source));
+    const program_ptr loaded = load(key, source);
+    return loaded ? loaded : build(key, source);
   });
 }
 
-owned_program program_cache::load(const digest& key, const program_source& source) const {
-  const std::optional<std::string> binary = disk_.load(key);
-  if (!binary) return nullptr;
-  const std::size_t size = binary->size();
-  const auto* bytes = reinterpret_cast<const unsigned char*>(binary->data());
+// An entry on disk is the signatures, a zero byte, and the driver's binary.
+program_ptr program_cache::load(const digest& key, const program_source& source) const {
+  const std::optional<std::string> entry = disk_.load(key);
+  if (!entry) return nullptr;
+  const std::string_view signatures = entry->c_str();
+  if (signatures.size() == entry->size()) return nullptr;
+  const std::size_t size = entry->size() - signatures.size() - 1;
+  const auto* bytes = reinterpret_cast<const unsigned char*>(entry->data() + signatures.size() + 1);
   owned_program program(
       clCreateProgramWithBinary(context_, 1, &device_, &size, &bytes, nullptr, nullptr));
-  const bool usable = program && clBuildProgram(program.get(), 1, &device_, source.options.c_str(),
-                                                nullptr, nullptr) == CL_SUCCESS;
-  return usable ? std::move(program) : nullptr;
+  if (!program || clBuildProgram(program.get(), 1, &device_, source.options.c_str(), nullptr,
+                                 nullptr) != CL_SUCCESS) {
+    return nullptr;
+  }
+  return std::make_shared<built_program>(
+      built_program{std::move(program), key, signatures_from_text(signatures)});
 }
 
-owned_program program_cache::build(const digest& key, const program_source& source) {
+program_ptr program_cache::build(const digest& key, const program_source& source) {
   cl_int status = CL_SUCCESS;
   const char* text = source.text.c_str();
   owned_program program(clCreateProgramWithSource(context_, 1, &text, nullptr, &status));
   check(status, "create a program");
   ++builds_;
-  status = clBuildProgram(program.get(), 1, &device_, source.options.c_str(), nullptr, nullptr);
+  cl_program handle = program.get();
+  status = clBuildProgram(handle, 1, &device_, options_of(source).c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
-    fail<build_error>("a kernel does not build:\n{}", build_log(program.get(), device_));
+    throw build_error(
+        {.log = queried_text(clGetProgramBuildInfo, handle, device_, CL_PROGRAM_BUILD_LOG),
+         .source = source.text,
+         .options = source.options});
   }
   check(status, "build a program");
+  auto built = std::make_shared<built_program>(built_program{std::move(program), key});
+  if (source.with_signatures) built->signatures = signatures_of(handle);
   if (disk_.enabled()) {
-    if (const std::string binary = binary_of(program.get()); !binary.empty()) {
-      disk_.store(key, binary);
+    if (const std::string binary = binary_of(handle); !binary.empty()) {
+      disk_.store(key, to_text(built->signatures) + '\0' + binary);
     }
   }
-  return program;
+  return built;
 }
 
 }  // namespace claret::detail
+
+claret::build_error::build_error(build_report report)
+    : error("a kernel does not build:\n" + report.log),
+      report_(std::make_shared<build_report>(std::move(report))) {}

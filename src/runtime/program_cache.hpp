@@ -4,20 +4,32 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "claret/device.hpp"
+#include "claret/kernel_info.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/lru_cache.hpp"
 #include "runtime/opencl.hpp"
 
 namespace claret::detail {
 
+enum class program_format : std::uint8_t { opencl_c, spir, spirv };
+
 struct program_source {
-  std::string text;
+  std::string text;  ///< Or the bytes of a binary.
   std::string options;
+  program_format format = program_format::opencl_c;
+  bool with_signatures = false;
 };
 
-using program_ptr = std::shared_ptr<std::remove_pointer_t<cl_program>>;
+struct built_program {
+  owned_program handle;
+  digest key;
+  std::vector<kernel_signature> signatures{};  ///< If the source asked for them.
+};
+
+using program_ptr = std::shared_ptr<const built_program>;
 
 /// One device's built programs: in memory, then on disk, then from the compiler.
 class program_cache {
@@ -29,14 +41,14 @@ class program_cache {
   std::int64_t builds() const { return builds_; }
 
  private:
-  owned_program load(const digest& key, const program_source& source) const;
-  owned_program build(const digest& key, const program_source& source);
+  program_ptr load(const digest& key, const program_source& source) const;
+  program_ptr build(const digest& key, const program_source& source);
 
   cl_context context_;
   cl_device_id device_;
   std::string toolchain_;  // Everything besides the source that a binary depends on.
   disk_cache disk_{disk_cache::default_folder()};
-  lru_cache<program_ptr::element_type, 2048> memory_;
+  lru_cache<const built_program, 2048> memory_;
   std::atomic<std::int64_t> builds_ = 0;
 };
 
