@@ -7,7 +7,8 @@
 
 #include "plan/map_cpu.cl.hpp"
 #include "plan/map_gpu.cl.hpp"
-#include "plan/map_tiled.cl.hpp"
+#include "plan/map_tiled_cpu.cl.hpp"
+#include "plan/map_tiled_gpu.cl.hpp"
 #include "runtime/environment.hpp"
 
 namespace claret::detail {
@@ -18,114 +19,170 @@ std::int64_t knob(const char* name, std::int64_t fallback) {
   return text.empty() ? fallback : std::stoll(text);
 }
 
-// Work-groups that fold or leave partial results pay for that once each, so there are few of them.
-bool has_cost_per_group(const stage& out) { return out.has(role::total) || out.folds(); }
+// Writes one launch that visits `size` elements.
+class visitor {
+ public:
+  visitor(stage& out, std::string name, std::int64_t size, const visit_writer& write_hook)
+      : out_(out),
+        device_(out.device()),
+        kernel_(out, std::move(name)),
+        size_(size),
+        width_(out.natural_width()),
+        write_hook_(write_hook) {}
 
-std::int64_t resident_groups(const device_info& device, std::int64_t group_size) {
-  const std::int64_t work_items_per_unit = knob("K_RESIDENT", 2048);
-  return device.compute_units * std::max<std::int64_t>(work_items_per_unit / group_size, 1);
-}
+  void launch() {
+    const std::vector<layout> walks = operand_walks();
+    const std::optional<dims> crossing = crossing_axes(walks);
+    if (device_.gpu_skeletons) return crossing ? tiled_on_gpu(*crossing) : flat_on_gpu();
+    if (crossing) return tiled_on_cpu(*crossing, 256, std::max(width_, 8));
 
-void launch_on_gpu(kernel_writer& kernel, const stage& out, std::int64_t vectors) {
-  const bool few_groups = has_cost_per_group(out);
-  const bool is_light = out.group().inlined.size() <= 64;
-  const std::int64_t group_size =
-      std::min<std::int64_t>(few_groups && is_light ? knob("K_RGROUP", 512) : knob("K_GROUP", 256),
-                             out.device().max_work_group_size);
-  const std::int64_t resident = resident_groups(out.device(), group_size);
-  const bool fills_device = vectors >= 4 * resident * group_size;
-  const std::int64_t unroll =
-      fills_device && is_light ? knob(few_groups ? "K_RUNROLL" : "K_UNROLL", 2) : 1;
-  const std::int64_t tiles = std::max<std::int64_t>(ceil_div(vectors, unroll * group_size), 1);
-  kernel.define("UNROLL", unroll);
-  kernel.launch(map_gpu_cl,
-                grid::linear(few_groups ? std::min(tiles, resident) : tiles, group_size));
-}
-
-void launch_on_cpu(kernel_writer& kernel, const stage& out, std::int64_t size) {
-  constexpr std::int64_t chunk_alignment = 64;
-  const std::int64_t chunks = cpu_threads_for(out.device(), size);
-  const std::int64_t chunk = ceil_div(ceil_div(size, chunks), chunk_alignment) * chunk_alignment;
-  kernel.size("chunk", chunk);
-  kernel.launch(map_cpu_cl, grid::linear(ceil_div(size, chunk), 1));
-}
-
-// If an operand runs across the result's rows: the extents before, of and after the axis along
-// which that operand is dense.
-std::optional<dims> crossing_axes(const stage& out, std::int64_t size) {
-  constexpr std::int64_t least_side = 8;
-  for (const node* value : out.group().inlined) {
-    const bool has_layout = value->kind == node_kind::buffer || value->kind == node_kind::view;
-    if (!has_layout || value->size != size || size == 1) continue;
-    const layout runs = value->collapsed();
-    const auto is_dense = [](std::int64_t stride) { return std::abs(stride) == 1; };
-    const int axis =
-        static_cast<int>(std::ranges::find_if(runs.strides, is_dense) - runs.strides.begin());
-    if (axis >= runs.shape.size() - 1 || std::abs(runs.strides.back()) <= 1) continue;
-    const dims extents{runs.shape.product(0, axis), runs.shape[axis], runs.shape.product(axis + 1)};
-    if (extents[1] >= least_side && extents[2] >= least_side) return extents;
+    std::int64_t columns = size_;
+    for (const layout& walk : walks) columns = std::gcd(columns, walk.shape.back());
+    if (columns == size_ || columns < width_ || columns % width_ == 0) return flat_on_cpu();
+    constexpr std::int64_t tile = 1024;
+    tiled_on_cpu({1, size_ / columns, columns}, ceil_div(tile, columns), tile);
   }
-  return std::nullopt;
-}
 
-void emit_tiled(kernel_writer& kernel, const stage& out, const dims& extents,
-                const visit_writer& write_hook) {
-  const device_info& device = out.device();
-  const int natural = out.natural_width();
-  const int width =
-      device.gpu_skeletons ? static_cast<int>(std::gcd(extents[2], natural)) : natural;
-  write_hook(kernel, "visit_vector", {extents, width});
-  write_hook(kernel, "visit", {extents});
+ private:
+  // How views and broadcasts step through their sources, where that takes more than one run.
+  std::vector<layout> operand_walks() const {
+    std::vector<layout> walks;
+    for (const node* value : out_.group().inlined) {
+      if (value->size != size_) continue;
+      if (value->kind == node_kind::buffer || value->kind == node_kind::view)
+        walks.push_back(value->collapsed());
+      if (value->kind != node_kind::elementwise || out_.is_loaded(*value)) continue;
+      for (const node_ptr& input : value->inputs) {
+        walks.push_back(layout::row_major(input->shape).broadcast_to(value->shape).collapsed());
+      }
+    }
+    std::erase_if(walks, [](const layout& walk) { return walk.shape.size() < 2; });
+    return walks;
+  }
 
-  // On a GPU, 32 neighbours read and write whole 32-byte sectors. A CPU takes a tile alone.
-  const std::int64_t near_columns =
-      device.gpu_skeletons ? knob("K_NEAR", width == natural ? 4 : 8) : 1;
-  const std::int64_t group_size =
-      device.gpu_skeletons ? std::min<std::int64_t>(256, device.max_work_group_size) : 1;
-  const std::int64_t near_rows = device.gpu_skeletons ? 32 / near_columns : 1;
-  const std::int64_t tile_rows = std::min<std::int64_t>(
-      knob("K_TROWS", 64),
-      static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(extents[1]))));
-  const std::int64_t tile_vectors =
-      std::max<std::int64_t>({knob("K_TCOLS", 64) / width, near_columns, group_size / tile_rows});
-  kernel.define("WIDTH", width);
-  kernel.define("NEAR_ROWS", near_rows);
-  kernel.define("NEAR_VECTORS", near_columns);
-  kernel.define("TILE_ROWS", tile_rows);
-  kernel.define("TILE_VECTORS", tile_vectors);
-  kernel.size("planes", extents[0]);
-  kernel.size("rows", extents[1]);
-  kernel.size("columns", extents[2]);
-  const std::int64_t tiles =
-      extents[0] * ceil_div(extents[1], tile_rows) * ceil_div(extents[2], tile_vectors * width);
-  std::int64_t groups = tiles;
-  if (!device.gpu_skeletons) groups = 4L * device.compute_units;
-  if (device.gpu_skeletons && has_cost_per_group(out)) groups = resident_groups(device, group_size);
-  kernel.launch(map_tiled_cl, grid::linear(std::min(groups, tiles), group_size));
-}
+  // If an operand runs across the result's rows: the extents before, of and after the axis along
+  // which that operand is dense.
+  static std::optional<dims> crossing_axes(const std::vector<layout>& walks) {
+    constexpr std::int64_t least_columns = 16;
+    for (const layout& walk : walks) {
+      const auto is_dense = [](std::int64_t stride) { return std::abs(stride) == 1; };
+      const int axis =
+          static_cast<int>(std::ranges::find_if(walk.strides, is_dense) - walk.strides.begin());
+      if (axis >= walk.shape.size() - 1 || std::abs(walk.strides.back()) <= 1) continue;
+      const dims extents{walk.shape.product(0, axis), walk.shape[axis],
+                         walk.shape.product(axis + 1)};
+      if (extents[2] >= least_columns) return extents;
+    }
+    return std::nullopt;
+  }
+
+  void write_hooks(const dims& extents) {
+    write_hook_(kernel_, "visit_vector", {extents, width_});
+    write_hook_(kernel_, "visit", {extents});
+    kernel_.define("WIDTH", width_);
+    kernel_.size("size", size_);
+  }
+
+  // Returns the number of tiles.
+  std::int64_t add_tiling(const dims& extents, std::int64_t tile_rows, std::int64_t tile_columns,
+                          std::int64_t overhang = 0) {
+    const std::int64_t down = ceil_div(extents[1], tile_rows);
+    const std::int64_t across = ceil_div(extents[2] + overhang, tile_columns);
+    kernel_.size("planes", extents[0]);
+    kernel_.size("rows", extents[1]);
+    kernel_.size("columns", extents[2]);
+    kernel_.size("down", down);
+    kernel_.size("across", across);
+    return extents[0] * down * across;
+  }
+
+  // Work-groups that fold or leave partial results pay for that once each, so then there are only
+  // as many as the device can hold at once.
+  bool has_cost_per_group() const { return out_.has(role::total) || out_.folds(); }
+
+  grid gpu_grid(std::int64_t tiles, std::int64_t group_size) const {
+    const std::int64_t resident = device_.compute_units * (knob("K_RESIDENT", 2048) / group_size);
+    return grid::linear(has_cost_per_group() ? std::min(tiles, resident) : tiles, group_size);
+  }
+
+  void flat_on_gpu() {
+    write_hooks({size_});
+    const std::int64_t vectors = size_ / width_;
+    const bool is_light = out_.group().inlined.size() <= 64;
+    const bool is_large = vectors >= 8192L * device_.compute_units;
+    const std::int64_t group_size = std::min<std::int64_t>(
+        is_light && is_large ? 512 : knob("K_GROUP", 256), device_.max_work_group_size);
+    const std::int64_t unroll = is_light && is_large && has_cost_per_group() ? 2 : 1;
+    kernel_.define("UNROLL", unroll);
+    kernel_.launch(
+        map_gpu_cl,
+        gpu_grid(std::max<std::int64_t>(ceil_div(vectors, unroll * group_size), 1), group_size));
+  }
+
+  void tiled_on_gpu(const dims& extents) {
+    write_hooks({size_});
+    const std::int64_t group_size = std::min<std::int64_t>(256, device_.max_work_group_size);
+    const std::int64_t tile_rows = std::min(knob("K_TROWS", 32), power_of_two_from(extents[1]));
+    const std::int64_t patch_vectors = std::max<std::int64_t>(knob("K_NEAR", 4), 32 / tile_rows);
+    const std::int64_t tile_vectors = knob("K_TCOLS", 1) * group_size / tile_rows;
+    const std::int64_t alignment = knob("K_ALIGN", 2) * width_;
+    kernel_.define("PATCH_VECTORS", patch_vectors);
+    kernel_.define("TILE_ROWS", tile_rows);
+    kernel_.define("TILE_VECTORS", tile_vectors);
+    kernel_.define("ALIGNMENT", alignment);
+    const std::int64_t tiles =
+        add_tiling(extents, tile_rows, tile_vectors * width_, -extents[2] & (alignment - 1));
+    kernel_.launch(map_tiled_gpu_cl, gpu_grid(tiles, group_size));
+  }
+
+  void flat_on_cpu() {
+    write_hooks({size_});
+    const auto is_streamed = [&](const node* value) {
+      return value->size == size_ && out_.is_loaded(*value);
+    };
+    const std::int64_t operands = std::ranges::count_if(out_.group().inlined, is_streamed);
+    kernel_.define("STREAMS", knob("K_STREAMS", operands <= 2 ? 4 : operands <= 4 ? 2 : 1));
+    kernel_.launch(map_cpu_cl,
+                   share_among_threads(kernel_, device_, ceil_div(size_, 32L * width_), size_));
+  }
+
+  void tiled_on_cpu(const dims& extents, std::int64_t tile_rows, std::int64_t tile_columns) {
+    write_hooks(extents);
+    kernel_.size("tile_rows", tile_rows);
+    kernel_.size("tile_columns", tile_columns);
+    const std::int64_t tiles = add_tiling(extents, tile_rows, tile_columns);
+    kernel_.launch(map_tiled_cpu_cl, share_among_threads(kernel_, device_, tiles, size_));
+  }
+
+  stage& out_;
+  const device_info& device_;
+  kernel_writer kernel_;
+  std::int64_t size_;
+  int width_;
+  const visit_writer& write_hook_;
+};
 
 }  // namespace
+
+std::int64_t power_of_two_from(std::int64_t least) {
+  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)));
+}
 
 std::int64_t cpu_threads_for(const device_info& device, std::int64_t elements) {
   constexpr std::int64_t least_share = 16384;  // Less is not worth waking a thread for.
   return std::clamp<std::int64_t>(elements / least_share, 1, 4L * device.compute_units);
 }
 
+grid share_among_threads(kernel_writer& kernel, const device_info& device, std::int64_t tasks,
+                         std::int64_t elements) {
+  const std::int64_t share = ceil_div(tasks, cpu_threads_for(device, elements));
+  kernel.size("tasks", tasks);
+  kernel.size("share", share);
+  return grid::linear(ceil_div(tasks, share), 1);
+}
+
 void emit_visits(stage& out, std::string name, std::int64_t size, const visit_writer& write_hook) {
-  kernel_writer kernel(out, std::move(name));
-  if (const std::optional<dims> extents = crossing_axes(out, size)) {
-    return emit_tiled(kernel, out, *extents, write_hook);
-  }
-  const int width = out.natural_width();
-  write_hook(kernel, "visit_vector", {{size}, width});
-  write_hook(kernel, "visit", {{size}});
-  kernel.define("WIDTH", width);
-  kernel.size("size", size);
-  if (out.device().gpu_skeletons) {
-    launch_on_gpu(kernel, out, size / width);
-  } else {
-    launch_on_cpu(kernel, out, size);
-  }
+  visitor(out, std::move(name), size, write_hook).launch();
 }
 
 void emit_map(stage& out) {

@@ -18,6 +18,13 @@ void emit_visits(stage& out, std::string name, std::int64_t size, const visit_wr
 /// The number of work-groups among which a CPU skeleton should share this many elements.
 std::int64_t cpu_threads_for(const device_info& device, std::int64_t elements);
 
+/// The launch of a CPU skeleton whose work-groups each take `share` of the `tasks` in order; both
+/// become arguments. The tasks together touch about this many elements.
+grid share_among_threads(kernel_writer& kernel, const device_info& device, std::int64_t tasks,
+                         std::int64_t elements);
+
+std::int64_t power_of_two_from(std::int64_t least);
+
 /// The launch for a group without an anchor.
 void emit_map(stage& out);
 

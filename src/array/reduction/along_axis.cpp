@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "plan/map.hpp"
 #include "runtime/environment.hpp"
 
 namespace claret::detail {
@@ -20,7 +19,7 @@ std::int64_t chunk_for(const device_info& device, std::int64_t outer, std::int64
   const std::int64_t columns = std::min<std::int64_t>(inner, device.gpu_skeletons ? 128 : 512);
   const std::int64_t tasks = outer * ceil_div(inner, columns);
   const std::int64_t wanted =
-      device.compute_units * (device.gpu_skeletons ? knob("K_FILL", 16) : 4);
+      device.compute_units * (device.gpu_skeletons ? (inner == 1 ? 16 : 4) : 4);
   const std::int64_t parts = std::min(wanted / tasks, length * columns / least_work);
   if (parts < (inner == 1 ? 4 : 2)) return length;
   return ceil_div(ceil_div(length, parts), chunk_alignment) * chunk_alignment;
@@ -70,10 +69,6 @@ node_ptr make_axis_reduction(const operation& op, node_ptr source, std::int64_t 
   return reduce_chunks(op, std::move(partial), {outer, parts, inner, parts}, shape);
 }
 
-std::int64_t power_of_two_from(std::int64_t least) {
-  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)));
-}
-
 grid form_teams(kernel_writer& kernel, const device_info& device, const axis_split& split,
                 int width, std::int64_t largest) {
   const std::int64_t tasks = split.outer * split.parts();
@@ -86,21 +81,13 @@ grid form_teams(kernel_writer& kernel, const device_info& device, const axis_spl
                                std::min<std::int64_t>(4, power_of_two_from(vectors + 1) / 2));
   while (team < vectors && team * tasks < 512L * device.compute_units) team *= 2;
   const bool one_round = ceil_div(vectors, std::min(team, largest)) <= 2 * usual_count;
-  team = std::min(team, one_round ? largest : std::min<std::int64_t>(largest, 512));
+  team = std::min(team, one_round ? largest : std::min<std::int64_t>(largest, knob("K_LONG", 512)));
 
   const std::int64_t group_size = std::max(team, std::min<std::int64_t>(128, largest));
   kernel.define("TEAM", team);
   kernel.define("COUNT", one_round ? ceil_div(vectors, team) : usual_count);
   kernel.define("ONE_ROUND", one_round ? 1 : 0);
   return grid::linear(ceil_div(tasks, group_size / team), group_size);
-}
-
-grid share_among_threads(kernel_writer& kernel, const device_info& device, std::int64_t tasks,
-                         std::int64_t elements) {
-  const std::int64_t share = ceil_div(tasks, cpu_threads_for(device, elements));
-  kernel.size("tasks", tasks);
-  kernel.size("share", share);
-  return grid::linear(ceil_div(tasks, share), 1);
 }
 
 }  // namespace claret::detail

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "codegen/kernel_writer.hpp"
+#include "plan/map.hpp"
 
 namespace claret::detail {
 
@@ -61,16 +61,10 @@ inline const device_info& device_of(const node& value) {
   return value.device ? value.device->info() : default_device().info();
 }
 
-std::int64_t power_of_two_from(std::int64_t least);
-
 /// The launch of a GPU skeleton in which `TEAM` work-items take one chunk of a row, each `COUNT`
 /// vectors in a round. `ONE_ROUND` tells whether that covers the chunk.
 grid form_teams(kernel_writer& kernel, const device_info& device, const axis_split& split,
                 int width, std::int64_t largest = 1024);
-
-/// The launch of a CPU skeleton whose work-groups each take `share` of the `tasks` in order.
-grid share_among_threads(kernel_writer& kernel, const device_info& device, std::int64_t tasks,
-                         std::int64_t elements);
 
 std::int64_t knob(const char* name, std::int64_t fallback);
 

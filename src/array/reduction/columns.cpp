@@ -53,12 +53,11 @@ class column_reduction final : public along_axis {
     // Neighbours take neighbouring columns, and a team shares a column only where it is long.
     const std::int64_t group_size = std::min<std::int64_t>(256, out.device().max_work_group_size);
     const std::int64_t vectors = split_.inner / width;
-    const std::int64_t least_across =
-        std::min<std::int64_t>(power_of_two_from(vectors), knob("K_ACROSS", 32));
+    const std::int64_t least_across = std::min<std::int64_t>(power_of_two_from(vectors), 32);
     const std::int64_t team =
         std::min(power_of_two_from(ceil_div(split_.chunk, 16)), group_size / least_across);
     kernel.define("TEAM", team);
-    kernel.define("UNROLL", knob("K_CUNROLL", width == 1 ? 8 : 4));
+    kernel.define("UNROLL", width == 1 ? 8 : 4);
     kernel.define("team_reduce", reducer(kernel.library(), op_, type).team_function(width));
     const std::int64_t columns = split_.outer * split_.parts() * vectors;
     kernel.launch(columns_gpu_cl, grid::linear(ceil_div(columns, group_size / team), group_size));

@@ -95,11 +95,11 @@ class scan final : public along_axis {
 // Chunks spread the work, and they keep rounding errors from growing with the length.
 std::int64_t chunk_for(const device_info& device, std::int64_t outer, std::int64_t length,
                        std::int64_t inner) {
-  const std::int64_t row_chunk = knob("K_SCHUNK", 16384);
+  constexpr std::int64_t row_chunk = 8192;
   constexpr std::int64_t column_chunk = 32;
   if (inner == 1) {
     const bool is_busy = device.gpu_skeletons && outer >= 4L * device.compute_units;
-    return length <= (is_busy ? 64 : 2) * row_chunk ? length : row_chunk;
+    return length <= (is_busy ? 128 : 4) * row_chunk ? length : row_chunk;
   }
   const bool is_busy = device.gpu_skeletons && outer * inner >= 2048L * device.compute_units;
   return length <= (is_busy ? 128 : 2) * column_chunk ? length : column_chunk;
