@@ -1,50 +1,77 @@
 #include <cmath>
+#include <list>
 
 #include "array/reduction/reduced_axes.hpp"
-#include "claret/creation.hpp"
 #include "claret/elementwise.hpp"
+#include "graph/elementwise.hpp"
 #include "runtime/fail.hpp"
 
 namespace claret {
 namespace {
 
 using detail::fail;
+using detail::operation;
 using detail::reduced_axes;
 
 // Large, middling and small magnitudes are summed apart, each at a scale where its squares are
-// safe (Blue, 1978). One pass, where scaling by the maximum takes two.
-expr scaled_length(const reduced_axes& over, const expr& a) {
-  const bool single = real_type(a.dtype()) == dtype::f32;
-  const double large = single ? 0x1p40 : 0x1p400;
-  const double small = single ? 0x1p-50 : 0x1p-400;
-  const double shrink = single ? 0x1p-88 : 0x1p-600;
-  const double grow = single ? 0x1p86 : 0x1p600;
+// safe (Blue, 1978). That takes one pass, where scaling by the maximum takes two.
+class scaled_length {
+ public:
+  // All four are exponents of two.
+  scaled_length(int large, int shrink, int small, int grow)
+      : large_(square("large_square", fmt::format("m > 0x1.0p{}", large), shrink)),
+        middle_(square("middle_square",
+                       fmt::format("!(m > 0x1.0p{} || m < 0x1.0p{})", large, small), 0)),
+        small_(square("small_square", fmt::format("m < 0x1.0p{}", small), grow)),
+        // hypot would let an infinity hide a NaN.
+        root_{.name = "root_of_squares",
+              .arity = 3,
+              .cost = 30,
+              .floating = keep(fmt::format(
+                  "b != b ? b : hypot(sqrt(b), hypot(sqrt(a) * 0x1.0p{}, sqrt(c) * 0x1.0p{}))",
+                  -shrink, -grow))} {}
 
-  const bool paired = is_complex(a.dtype());
-  const expr x = real(a);
-  const expr y = imag(a);
-  const expr magnitude = paired ? maximum(abs(x), abs(y)) : abs(x);
-  const expr zero = zeros({}, x.dtype(), x.device());
-  const auto squares = [&](const expr& chosen, std::optional<double> scale) {
-    const auto square = [&](const expr& part) {
-      const expr kept = where(chosen, part, zero);
-      const expr scaled = scale ? kept * *scale : kept;
-      return scaled * scaled;
+  expr operator()(const reduced_axes& over, const expr& a) const {
+    const auto summed = [&](const operation& part) {
+      return over.reduce("add", expr(make_elementwise(part, {a.node()}))).node();
     };
-    return over.reduce("add", paired ? square(x) + square(y) : square(x));
-  };
-  const expr is_large = magnitude > large;
-  const expr is_small = magnitude < small;
-  const expr middle = sqrt(squares(~(is_large | is_small), {}));
-  const expr outer =
-      hypot(sqrt(squares(is_large, shrink)) / shrink, sqrt(squares(is_small, grow)) / grow);
-  // hypot would let an infinity hide a NaN.
-  return where(middle == middle, hypot(middle, outer), middle);
-}
+    return expr(make_elementwise(root_, {summed(large_), summed(middle_), summed(small_)}));
+  }
+
+ private:
+  std::string_view keep(std::string formula) { return formulas_.emplace_back(std::move(formula)); }
+
+  // The scaled square where the magnitude `m` meets `condition`, and else zero.
+  operation square(std::string_view name, const std::string& condition, int scale) {
+    const auto part = [&](std::string_view x) {
+      return fmt::format("({} ? {} : (R)0.0) * 0x1.0p{}", condition, x, scale);
+    };
+    return {
+        .name = name,
+        .rule = detail::typing::real_part,
+        .cost = 3,
+        .floating = keep(fmt::format(" const R m = fabs(a), x = {}; return x * x;", part("a"))),
+        .complex = keep(fmt::format(
+            " const R m = @maximum(fabs(a.re), fabs(a.im)), x = {}, y = {}; return x * x + y * y;",
+            part("a.re"), part("a.im")))};
+  }
+
+  std::list<std::string> formulas_;
+  operation large_;
+  operation middle_;
+  operation small_;
+  operation root_;
+};
 
 expr euclidean_length(const reduced_axes& over, const expr& a, dtype type) {
-  // Squares of these types are safe as they are, and those of bytes are exact in single precision.
-  if (is_inexact(a.dtype()) && a.dtype() != dtype::f16) return scaled_length(over, a);
+  // Never destroyed: expressions in static variables point at their operations.
+  static const auto& in_single = *new scaled_length(40, -88, -50, 86);
+  static const auto& in_double = *new scaled_length(400, -600, -400, 600);
+  if (real_type(a.dtype()) == dtype::f32) return in_single(over, a);
+  if (real_type(a.dtype()) == dtype::f64) return in_double(over, a);
+
+  // Squares of the other types are safe as they are, and those of bytes are exact in single
+  // precision.
   const expr x = detail::widened(a, itemsize(a.dtype()) == 1 ? dtype::f32 : type);
   return sqrt(over.reduce("add", detail::widened(x * x, type)));
 }
