@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "claret/array.hpp"
+#include "dense/tiling.hpp"
+#include "graph/node.hpp"
+
+namespace claret::detail {
+
+/// `matmul` on the skeleton that `forced` names, for the tuner and the tests.
+expr matmul_with(expr a, expr b, const std::optional<tiling>& forced);
+
+/// The anchor of a product. In row-major order, `a` has the extents (batches, rows, depth), `b` has
+/// (batches, depth, columns), and the result, whatever its `shape`, has (batches, rows, columns).
+node_ptr make_product(node_ptr a, node_ptr b, const product_size& size, const dims& shape,
+                      const std::optional<tiling>& forced);
+
+}  // namespace claret::detail
