@@ -106,6 +106,11 @@ std::string function_library::replacement(std::string_view word, dtype element, 
     const bool by_value = width == 1 && !is_inexact(element);
     return by_value ? fmt::format("({})", type(element)) : "as_" + type(element, width);
   }
+  if (word == "F" || word == "as_F") {
+    const std::string name =
+        type(itemsize(real_type(element)) == 8 ? dtype::f64 : dtype::f32, width);
+    return word == "F" ? name : "as_" + name;
+  }
   if (word == "BITS") return std::to_string(8 * itemsize(element));
   if (word == "make_T") return maker(element, width);
   if (word == "TRUTH") return truth(width);
@@ -146,6 +151,8 @@ std::string function_library::function(const operation& op, dtype element, int w
   std::string result = "T";
   if (op.rule == typing::predicate) result = boolean;
   if (op.rule == typing::real_part) result = "R";
+  if (op.rule == typing::to_bits) result = "U";
+  if (op.rule == typing::from_bits) result = "F";
   if (op.rule == typing::to_complex) result = type(promote_types(element, dtype::c64), width);
 
   std::vector<std::string> parameters;

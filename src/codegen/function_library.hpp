@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "claret/device.hpp"
 #include "graph/operation.hpp"
 
 namespace claret::detail {
@@ -19,6 +20,10 @@ struct value {
 /// The types and helper functions of one kernel, each written when it is first used.
 class function_library {
  public:
+  function_library() = default;
+  explicit function_library(const device_info& device)
+      : for_cpu_(device.type == device_type::cpu) {}
+
   const std::string& source() const { return source_; }
   bool uses_f64() const { return uses_f64_; }
 
@@ -65,6 +70,7 @@ class function_library {
   std::string source_;
   std::set<std::string> defined_;
   bool uses_f64_ = false;
+  bool for_cpu_ = false;
 };
 
 }  // namespace claret::detail

@@ -28,27 +28,13 @@ dtype narrowed_for(std::span<const node_ptr> operands, dtype type) {
   return is_complex(type) ? dtype::c64 : dtype::f32;
 }
 
-dtype working_type(const operation& op, std::span<const node_ptr> operands) {
-  dtype type = common_type(operands);
-  if (op.rule == typing::predicate) {
-    // A comparison with a number outside the type's range still has an answer.
-    for (const node_ptr& operand : operands) {
-      if (operand->weak && (operand->traced || !fits(operand->value, type)) && is_integer(type)) {
-        type = promote_types(type, operand->type);
-      }
-    }
-  }
-  if (op.rule == typing::floating) type = promote_types(type, dtype::f16);
-  if (op.rule == typing::to_complex) type = promote_types(type, dtype::f32);
-  if (op.rule == typing::quotient && !is_inexact(type)) type = dtype::f64;
-  return narrowed_for(operands, type);
-}
-
 dtype result_type(const operation& op, dtype working) {
   switch (op.rule) {
     case typing::predicate: return dtype::boolean;
     case typing::real_part: return real_type(working);
     case typing::to_complex: return promote_types(working, dtype::c64);
+    case typing::to_bits: return itemsize(working) == 8 ? dtype::u64 : dtype::u32;
+    case typing::from_bits: return itemsize(working) == 8 ? dtype::f64 : dtype::f32;
     default: return working;
   }
 }
@@ -76,6 +62,23 @@ dtype common_type(std::span<const node_ptr> operands) {
   if (is_inexact(*arrays)) return promote_types(*arrays, dtype::c64);
   if (is_integer(numbers)) return dtype::i64;
   return narrowed_for(operands, is_complex(numbers) ? dtype::c128 : dtype::f64);
+}
+
+dtype working_type(const operation& op, std::span<const node_ptr> operands) {
+  dtype type = common_type(operands);
+  if (op.rule == typing::predicate) {
+    // A comparison with a number outside the type's range still has an answer.
+    for (const node_ptr& operand : operands) {
+      if (operand->weak && (operand->traced || !fits(operand->value, type)) && is_integer(type)) {
+        type = promote_types(type, operand->type);
+      }
+    }
+  }
+  if (op.rule == typing::numeric && type == dtype::boolean) type = dtype::i8;
+  if (op.rule == typing::floating) type = promote_types(type, dtype::f16);
+  if (op.rule == typing::to_complex) type = promote_types(type, dtype::f32);
+  if (op.rule == typing::quotient && !is_inexact(type)) type = dtype::f64;
+  return narrowed_for(operands, type);
 }
 
 node_ptr make_cast(node_ptr source, dtype type) {

@@ -10,11 +10,14 @@ namespace claret::detail {
 /// How an operation's types follow from the common type of its operands.
 enum class typing : std::uint8_t {
   same,        ///< It works in that type and gives it.
+  numeric,     ///< The same, except that booleans become i8.
   floating,    ///< Integers become the narrowest float that holds them.
   quotient,    ///< Integers become the default float.
   predicate,   ///< It gives a boolean.
   real_part,   ///< It gives the real type.
   to_complex,  ///< It takes real floats and gives the complex type.
+  to_bits,     ///< It takes f32 or f64 and gives U.
+  from_bits,   ///< It takes u32 or u64 and gives F.
   select,      ///< As `same`, after a first operand that is a condition.
   cast,        ///< Its node says what it gives.
 };
@@ -24,7 +27,9 @@ enum class typing : std::uint8_t {
 /// formula refuses that kind of type. These words are replaced:
 ///
 ///     T, R, U      the operands' type, its real type, and the unsigned type of its width
+///     F            the float of its width
 ///     as_T, as_U   the same bits as T or U; arithmetic in U wraps without undefined behaviour
+///     as_F         the same bits as F
 ///     BITS         the width of an integer
 ///     make_T       a complex number from its parts, which are `.re` and `.im`
 ///     $name        the operation `name` on T; @name is the same on R
@@ -45,7 +50,7 @@ struct operation {
   std::string_view formula(dtype type) const;
 };
 
-/// The row of the table with this name, which must exist.
+/// The row with this name, which must exist. The table is in `graph/operations`.
 const operation& operation_named(std::string_view name);
 
 }  // namespace claret::detail
