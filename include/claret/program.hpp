@@ -49,6 +49,14 @@ class program {
   static program from_source(std::string_view text, const program_options& options = {},
                              const claret::device& target = default_device());
 
+  /// OpenCL C source, a SPIR binary or a SPIR-V module; the content tells which.
+  static program from_file(const std::filesystem::path& path, const program_options& options = {},
+                           const claret::device& target = default_device());
+
+  /// SPIR or SPIR-V. If the device cannot load it, a `device_error` says what it can load.
+  static program from_binary(std::span<const std::byte> bytes, const program_options& options = {},
+                             const claret::device& target = default_device());
+
   const claret::device& device() const { return device_; }
   const std::vector<kernel_signature>& signatures() const;
   claret::kernel kernel(std::string_view name) const;

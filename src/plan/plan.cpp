@@ -5,6 +5,7 @@
 #include "graph/number.hpp"
 #include "runtime/kernel_signature.hpp"
 #include "runtime/lru_cache.hpp"
+#include "runtime/parallel_builds.hpp"
 
 namespace claret::detail {
 namespace {
@@ -55,10 +56,16 @@ frame plan::bind(std::span<const node* const> inputs) const {
 
 // All before the first launch, so that a kernel that does not build leaves every array as it was.
 void plan::build(device_state& device) {
+  std::vector<const program_source*> sources;
+  for (const step& launch : lowered_.steps) {
+    if (!launch.program) sources.push_back(&launch.source);
+  }
+  const std::vector<program_ptr> programs = programs_for(device, sources);
+  auto next_program = programs.begin();
   for (std::size_t index = 0; index < prepared_.size(); ++index) {
     const step& launch = lowered_.steps[index];
     prepared_step& ready = prepared_[index];
-    ready.program = launch.program ? launch.program : device.programs().get(launch.source);
+    ready.program = launch.program ? launch.program : *next_program++;
     ready.kernel = make_kernel(ready.program, launch);
   }
   built_ = true;

@@ -1,7 +1,10 @@
 #include "runtime/program_cache.hpp"
 
+#include "runtime/builtin_declarations.hpp"
+#include "runtime/diagnosis.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/kernel_signature.hpp"
+#include "runtime/portable_binary.hpp"
 
 namespace claret::detail {
 namespace {
@@ -18,7 +21,54 @@ std::string binary_of(cl_program program) {
 }
 
 std::string options_of(const program_source& source) {
-  return source.with_signatures ? source.options + " -cl-kernel-arg-info" : source.options;
+  return source.options + (source.with_signatures ? " -cl-kernel-arg-info" : "") +
+         (source.format == program_format::spir ? " -x spir -spir-std=1.2" : "");
+}
+
+owned_program create_from_text(cl_context context, const std::string& text) {
+  cl_int status = CL_SUCCESS;
+  const char* start = text.c_str();
+  owned_program program(clCreateProgramWithSource(context, 1, &start, nullptr, &status));
+  check(status, "create a program");
+  return program;
+}
+
+owned_program compile(cl_context context, cl_device_id device, const program_source& source) {
+  const bool is_text = source.format == program_format::opencl_c;
+  owned_program program = is_text ? create_from_text(context, source.text)
+                                  : create_from_portable_binary(context, device, source);
+  const std::string options = options_of(source);
+  const cl_int status =
+      clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
+  if (status == CL_INVALID_BUILD_OPTIONS) {
+    fail("the OpenCL compiler refuses the options \"{}\"", source.options);
+  }
+  if (status == CL_BUILD_PROGRAM_FAILURE) {
+    throw build_error(
+        diagnose(queried_text(clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG),
+                 is_text ? source.text : "", options));
+  }
+  check(status, "build a program");
+  return program;
+}
+
+// PoCL's shortcut for claret's own kernels. Null where it does not apply or does not work.
+owned_program compile_with_few_builtins(cl_context context, cl_device_id device,
+                                        const program_source& source) {
+  // PoCL prints a line for each failure, so there is no second try.
+  static std::atomic<bool> has_failed = false;
+  if (has_failed || source.format != program_format::opencl_c || has_user_code(source.text)) {
+    return nullptr;
+  }
+  const std::optional<std::string> declarations = builtin_declarations(source.text);
+  if (!declarations) return nullptr;
+  owned_program program = create_from_text(context, *declarations + source.text);
+  const std::string options = options_of(source).append(without_builtins_option);
+  if (clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr) == CL_SUCCESS) {
+    return program;
+  }
+  has_failed = true;
+  return nullptr;
 }
 
 }  // namespace
@@ -56,20 +106,11 @@ program_ptr program_cache::load(const digest& key, const program_source& source)
 }
 
 program_ptr program_cache::build(const digest& key, const program_source& source) {
-  cl_int status = CL_SUCCESS;
-  const char* text = source.text.c_str();
-  owned_program program(clCreateProgramWithSource(context_, 1, &text, nullptr, &status));
-  check(status, "create a program");
   ++builds_;
+  const bool is_pocl = toolchain_.find("Portable Computing Language") != std::string::npos;
+  owned_program program = is_pocl ? compile_with_few_builtins(context_, device_, source) : nullptr;
+  if (!program) program = compile(context_, device_, source);
   cl_program handle = program.get();
-  status = clBuildProgram(handle, 1, &device_, options_of(source).c_str(), nullptr, nullptr);
-  if (status == CL_BUILD_PROGRAM_FAILURE) {
-    throw build_error(
-        {.log = queried_text(clGetProgramBuildInfo, handle, device_, CL_PROGRAM_BUILD_LOG),
-         .source = source.text,
-         .options = source.options});
-  }
-  check(status, "build a program");
   auto built = std::make_shared<built_program>(built_program{std::move(program), key});
   if (source.with_signatures) built->signatures = signatures_of(handle);
   if (disk_.enabled()) {
@@ -81,7 +122,3 @@ program_ptr program_cache::build(const digest& key, const program_source& source
 }
 
 }  // namespace claret::detail
-
-claret::build_error::build_error(build_report report)
-    : error("a kernel does not build:\n" + report.log),
-      report_(std::make_shared<build_report>(std::move(report))) {}

@@ -7,19 +7,13 @@
 #include "array/kernels/loop_guard.cl.hpp"
 #include "codegen/function_library.hpp"
 #include "graph/number.hpp"
+#include "runtime/source_text.hpp"
 #include "runtime/text.hpp"
 
 namespace claret::detail {
 namespace {
 
 constexpr std::string_view digits = "0123456789";
-
-bool is_identifier(std::string_view name) {
-  constexpr std::string_view allowed =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-  return !name.empty() && name.find_first_of(digits) != 0 &&
-         name.find_first_not_of(allowed) == std::string_view::npos;
-}
 
 std::string macro(std::string_view name, std::string_view value) {
   return fmt::format("#define {} {}\n", name, value);
