@@ -1,0 +1,55 @@
+#include "io/line_reader.hpp"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "runtime/fail.hpp"
+
+namespace claret::detail {
+namespace {
+
+constexpr std::size_t longest_line = std::size_t{1} << 18;
+
+}  // namespace
+
+line_reader::line_reader(const std::filesystem::path& path)
+    : name_(path.string()), file_(nullptr, gzclose), buffer_(longest_line) {
+  file_.reset(gzopen(name_.c_str(), "rb"));
+  if (!file_) fail("{}: cannot open it: {}", name_, std::generic_category().message(errno));
+}
+
+void line_reader::refuse_with(std::string_view cause) const {
+  fail("{}: line {}: {}", name_, std::max<std::int64_t>(line_, 1), cause);
+}
+
+bool line_reader::refill() {
+  const std::size_t kept = unread_.size();
+  if (kept == buffer_.size()) refuse("the line is longer than {} bytes", longest_line);
+  if (unread_.data() != buffer_.data()) std::ranges::copy(unread_, buffer_.begin());
+  const int count =
+      gzread(file_.get(), buffer_.data() + kept, static_cast<unsigned>(buffer_.size() - kept));
+  int status = Z_OK;
+  const std::string_view message = gzerror(file_.get(), &status);
+  // zlib puts the file's name in front of the cause.
+  if (status != Z_OK) refuse("cannot read it:{}", message.substr(message.rfind(':') + 1));
+  unread_ = {buffer_.data(), kept + count};
+  return count > 0;
+}
+
+std::optional<std::string_view> line_reader::next() {
+  ++line_;
+  std::size_t length = unread_.find('\n');
+  while (length == std::string_view::npos && refill()) length = unread_.find('\n');
+  if (unread_.empty()) {
+    --line_;
+    return std::nullopt;
+  }
+  const std::string_view line = unread_.substr(0, length);
+  unread_.remove_prefix(std::min(line.size() + 1, unread_.size()));
+  return line;
+}
+
+}  // namespace claret::detail

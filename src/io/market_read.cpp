@@ -1,0 +1,73 @@
+#include <algorithm>
+
+#include "claret/elementwise.hpp"
+#include "claret/matrix_market.hpp"
+#include "io/market_parser.hpp"
+#include "runtime/fail.hpp"
+
+namespace claret {
+namespace {
+
+template <class Value>
+array upload(std::vector<Value> values, const dims& shape, const device& target) {
+  if constexpr (!std::is_integral_v<Value>) {
+    if (!target.info().f64) {
+      using single = std::conditional_t<std::is_same_v<Value, double>, float, std::complex<float>>;
+      return from_host(std::vector<single>(values.begin(), values.end()), shape, target);
+    }
+  }
+  return from_host(values, shape, target);
+}
+
+expr converted(const array& values, std::optional<dtype> type, const std::filesystem::path& path) {
+  if (!type) return values;
+  if (is_complex(values.dtype()) && !is_complex(*type)) {
+    detail::fail("{}: the values are complex, and {} would lose their imaginary parts",
+                 path.string(), name_of(*type));
+  }
+  return astype(values, *type);
+}
+
+template <class Value>
+std::vector<Value> elements_of(detail::host_csr<Value> csr, std::int64_t rows,
+                               std::int64_t columns) {
+  std::vector<Value> elements(rows * columns);
+  for (std::int64_t row = 0; row < rows; ++row) {
+    for (std::int32_t entry = csr.offsets[row]; entry < csr.offsets[row + 1]; ++entry) {
+      elements[(row * columns) + csr.indices[entry]] = csr.values[entry];
+    }
+  }
+  return elements;
+}
+
+}  // namespace
+
+sparse_matrix read_sparse(const std::filesystem::path& path, std::optional<dtype> type,
+                          const device& target) {
+  detail::market_matrix file =
+      detail::parse_matrix_market(path, {.most_bytes = target.info().max_allocation});
+  return std::visit(
+      [&](auto& csr) {
+        const dims entries{csr.values.size()};
+        const array offsets = upload(std::move(csr.offsets), {file.rows + 1}, target);
+        const array indices = upload(std::move(csr.indices), entries, target);
+        const array values = upload(std::move(csr.values), entries, target);
+        return sparse_matrix::from_canonical_csr({file.rows, file.columns}, offsets, indices,
+                                                 converted(values, type, path));
+      },
+      file.entries);
+}
+
+array read_dense(const std::filesystem::path& path, std::optional<dtype> type,
+                 const device& target) {
+  detail::market_matrix file = detail::parse_matrix_market(
+      path, {.dense = true, .most_bytes = target.info().max_allocation});
+  const dims shape = file.is_vector ? dims{file.rows} : dims{file.rows, file.columns};
+  const auto uploaded = [&](auto& csr) {
+    auto elements = elements_of(std::move(csr), file.rows, file.columns);
+    return upload(std::move(elements), shape, target);
+  };
+  return converted(std::visit(uploaded, file.entries), type, path);
+}
+
+}  // namespace claret
