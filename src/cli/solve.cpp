@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "claret/creation.hpp"
+#include "claret/matrix_market.hpp"
+#include "claret/solve.hpp"
+#include "cli/command.hpp"
+
+namespace claret::cli {
+namespace {
+
+constexpr std::int64_t not_given = std::numeric_limits<std::int64_t>::min();
+
+struct solve_arguments {
+  std::string matrix;
+  std::string right_side;
+  std::string output;
+  std::string start;
+  std::string method = "auto";
+  std::string preconditioner = "auto";
+  std::int64_t poisson = not_given;
+  std::int64_t max_iterations = not_given;
+  std::int64_t restart = solve_options{}.restart;
+  double rtol = not_given;
+  double atol = 0;
+  bool mixed_precision = false;
+};
+
+sparse_matrix matrix_of(const solve_arguments& given, const device& target) {
+  if (given.matrix.empty() == (given.poisson == not_given))
+    throw input_error("solve: give either a matrix file or --poisson N");
+  if (given.matrix.empty())
+    return poisson({given.poisson, given.poisson, given.poisson}, {}, target);
+  return read_sparse(given.matrix, {}, target);
+}
+
+// Matrix Market files hold vectors as single columns.
+array read_vectors(const std::string& path, const device& target) {
+  const array values = read_dense(path, {}, target);
+  return values.ndim() == 2 && values.shape()[1] == 1 ? array(values(slice{}, 0)) : values;
+}
+
+solve_options options_of(const solve_arguments& given) {
+  solve_options options{.method = method_named(given.method),
+                        .preconditioner = preconditioner_named(given.preconditioner),
+                        .atol = given.atol,
+                        .restart = given.restart,
+                        .mixed_precision = given.mixed_precision,
+                        .throw_on_failure = false};
+  if (given.rtol != static_cast<double>(not_given)) options.rtol = given.rtol;
+  if (given.max_iterations != not_given) options.max_iterations = given.max_iterations;
+  return options;
+}
+
+void report(const sparse_matrix& a, const solve_result& result, bool as_json) {
+  if (as_json) {
+    return print_json({{"device", a.device().name()},
+                       {"rows", a.rows()},
+                       {"columns", a.columns()},
+                       {"entries", a.nnz()},
+                       {"dtype", name_of(result.x.dtype())},
+                       {"method", name_of(result.method)},
+                       {"preconditioner", result.preconditioner},
+                       {"status", name_of(result.status)},
+                       {"iterations", result.iterations},
+                       {"residual", result.residual},
+                       {"setup_seconds", result.setup_seconds},
+                       {"solve_seconds", result.solve_seconds}});
+  }
+  fmt::print("{} x {} with {} entries, {} on {}\n", a.rows(), a.columns(), a.nnz(),
+             name_of(result.x.dtype()), a.device().name());
+  fmt::print("{} with preconditioner {}: {} after {} iterations, relative residual {:.3g}\n",
+             name_of(result.method), result.preconditioner, name_of(result.status),
+             result.iterations, result.residual);
+  fmt::print("set-up {:.3f} s, solve {:.3f} s\n", result.setup_seconds, result.solve_seconds);
+}
+
+exit_status run_solve(const solve_arguments& given, const common_options& common) {
+  solve_options options = options_of(given);
+  const device target = common.open();
+  const sparse_matrix a = matrix_of(given, target);
+  const array b = given.right_side.empty() ? ones({a.rows()}, a.dtype(), target)
+                                           : read_vectors(given.right_side, target);
+  if (!given.start.empty()) options.x0 = read_vectors(given.start, target);
+
+  const solve_result result = solve(a, b, options);
+  const bool converged = result.status == solve_status::converged;
+  if (converged && !given.output.empty()) write_matrix_market(given.output, result.x);
+  report(a, result, common.json);
+  if (!converged) throw not_converged(result);
+  return exit_status::success;
+}
+
+command solve_command() {
+  const auto given = std::make_shared<solve_arguments>();
+  return {
+      "solve",
+      "Solve a sparse system A x = b",
+      {{"A", "The matrix: a .mtx or .mtx.gz file", &given->matrix},
+       {"B", "One right-hand side, or one in each column; all ones by default", &given->right_side},
+       {"-o,--output", "Where to write x, if the solve succeeds", &given->output},
+       {"--poisson", "In place of A: the 3-D Poisson problem on an N^3 grid", &given->poisson},
+       {"--method", "auto, cg, minres, bicgstab or lsqr", &given->method},
+       {"--preconditioner", "auto, none or jacobi", &given->preconditioner},
+       {"--rtol", "The residual to reach, relative to b; 1e-8, or 1e-5 without f64", &given->rtol},
+       {"--atol", "An absolute residual that is also good enough", &given->atol},
+       {"--max-iterations", "For each right-hand side", &given->max_iterations},
+       {"--x0", "A file with the start vector", &given->start},
+       {"--restart", "The length of a cycle of GMRES", &given->restart},
+       {"--mixed-precision", "Iterate in f32 and refine in f64", &given->mixed_precision}},
+      [given](const common_options& common) { return run_solve(*given, common); }};
+}
+
+const registration registered(solve_command);
+
+}  // namespace
+}  // namespace claret::cli

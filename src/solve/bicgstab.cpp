@@ -1,0 +1,57 @@
+#include <cmath>
+
+#include "solve/krylov.hpp"
+
+namespace claret::detail {
+namespace {
+
+struct bicgstab_state {
+  array x, r, p, rho, residual;
+};
+
+// The residual as usual. After a breakdown, noise of the same length is added, since the residual
+// alone may fail in the same way again.
+expr shadow_residual(const krylov_problem& problem) {
+  const expr& b = problem.b;
+  if (problem.breakdowns == 0) return b;
+  const expr counter =
+      (arange(b.size(), dtype::u32, b.device()) + problem.breakdowns) * 0x9E3779B9U;
+  const expr noise = astype(astype(counter * counter, dtype::i32), real_type(b.dtype()));
+  return b + noise * (0x1p-31 / std::sqrt(static_cast<double>(b.size())));
+}
+
+}  // namespace
+
+// BiCGStab (van der Vorst, 1992), preconditioned on the right. A step is five launches, which pass
+// over the matrix twice. It stops when rho is lost in rounding, and `refine` starts it anew.
+krylov_result bicgstab(const krylov_problem& problem) {
+  const expr& b = problem.b;
+  const array shadow = shadow_residual(problem);
+  const auto step = [&](const bicgstab_state& k) -> bicgstab_state {
+    const expr y = problem.M(k.p);
+    const expr v = problem.A(y);
+    const expr alpha = ratio(k.rho, problem.dot(shadow, v));
+    const expr s = k.r - alpha * v;
+    const expr z = problem.M(s);
+    const expr t = problem.A(z);
+    const expr omega = ratio(problem.dot(t, s), problem.real_dot(t, t));
+    const expr r = s - omega * t;
+    const expr rho = problem.dot(shadow, r);
+    const expr beta = (rho / k.rho) * (alpha / omega);
+    return {.x = k.x + alpha * y + omega * z,
+            .r = r,
+            .p = r + beta * (k.p - omega * v),
+            .rho = where(alpha == 0 || omega == 0, 0, rho),
+            .residual = sqrt(problem.real_dot(r, r))};
+  };
+  const auto stop = [&](const bicgstab_state& k) {
+    return is_final(problem, k.residual) || abs(k.rho) <= epsilon_of(b.dtype()) * k.residual;
+  };
+  auto end = run_steps(
+      problem,
+      first_state<bicgstab_state>(zeros_like(b), b, b, problem.dot(shadow, b), problem.number(1)),
+      step, stop, problem.max_steps);
+  return {std::move(end.x), std::move(end.residual), end.steps, end.stopped};
+}
+
+}  // namespace claret::detail

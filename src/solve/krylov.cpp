@@ -1,0 +1,45 @@
+#include "solve/krylov.hpp"
+
+#include <array>
+
+#include "solve/named.hpp"
+
+namespace claret {
+namespace {
+
+struct entry {
+  std::string_view name;
+  detail::krylov_method run;
+};
+
+// In the order of `solve_method`.
+constexpr std::array methods{entry{"auto", nullptr}, entry{"cg", detail::cg},
+                             entry{"minres", detail::minres}, entry{"bicgstab", detail::bicgstab},
+                             entry{"lsqr", detail::lsqr}};
+
+}  // namespace
+
+std::string_view name_of(solve_method method) {
+  return methods.at(static_cast<std::size_t>(method)).name;
+}
+
+solve_method method_named(std::string_view name) {
+  return static_cast<solve_method>(detail::place_named(methods, name, "method"));
+}
+
+std::string_view name_of(solve_status status) {
+  constexpr std::array names{"converged", "max_iterations", "stagnated", "breakdown", "cancelled"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+detail::krylov_method detail::implementation_of(solve_method method) {
+  return methods.at(static_cast<std::size_t>(method)).run;
+}
+
+std::vector<double> detail::to_doubles(const expr& values) {
+  if (values.dtype() == dtype::f64) return values.to_host<double>();
+  const std::vector singles = values.to_host<float>();
+  return {singles.begin(), singles.end()};
+}
+
+}  // namespace claret

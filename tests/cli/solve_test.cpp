@@ -1,0 +1,64 @@
+#include <nlohmann/json.hpp>
+
+#include "claret/matrix_market.hpp"
+#include "support/sparse_reference.hpp"
+
+namespace {
+
+using support::host_sparse;
+using support::run_cli;
+using testing::HasSubstr;
+
+TEST(SolveCommand, SolvesAFileAndReportsAsJson) {
+  const support::temporary_folder folder;
+  const std::string matrix = folder.path() / "a.mtx.gz";
+  const std::string output = folder.path() / "x.mtx";
+  const cr::sparse_matrix a = cr::poisson({9, 10, 11});
+  cr::write_matrix_market(matrix, a, {.symmetry = cr::symmetry::symmetric});
+
+  const support::process_result run = run_cli({"solve", matrix, "-o", output, "--json"});
+  ASSERT_EQ(run.status, 0) << run.err;
+  const auto report = nlohmann::json::parse(run.out);
+  EXPECT_EQ(report["device"], cr::default_device().name());
+  EXPECT_EQ(report["method"], "cg");
+  EXPECT_EQ(report["status"], "converged");
+  EXPECT_TRUE(report["preconditioner"].is_string());
+  for (const char* key : {"iterations", "setup_seconds", "solve_seconds"})
+    EXPECT_GT(report[key], 0);
+  const double residual =
+      host_sparse::of(a).residual(cr::read_dense(output), support::complexes(a.rows(), 1));
+  EXPECT_LE(residual, support::has_f64() ? 1e-8 : 1e-5);
+  EXPECT_NEAR(report["residual"], residual, residual / 4);
+}
+
+TEST(SolveCommand, AFailedSolveWritesNoAnswer) {
+  const support::temporary_folder folder;
+  const std::string output = folder.path() / "x.mtx";
+  const support::process_result run =
+      run_cli({"solve", "--poisson", "10", "--method", "cg", "--preconditioner", "jacobi",
+               "--max-iterations", "3", "-o", output, "--json"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_EQ(nlohmann::json::parse(run.out)["status"], "max_iterations");
+  EXPECT_THAT(run.err, HasSubstr("after 3 iterations"));
+  EXPECT_FALSE(std::filesystem::exists(output));
+}
+
+TEST(SolveCommand, BadInputIsStatusTwo) {
+  const support::temporary_folder folder;
+  const std::string output = folder.path() / "x.mtx";
+  const std::string bad =
+      folder.write("bad.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 x\n");
+  using arguments = std::vector<std::string>;
+  for (auto [given, words] : {std::pair{arguments{bad}, "bad.mtx: line 3: the value is \"x\""},
+                              {{}, "either a matrix file or --poisson"},
+                              {{"--poisson", "0"}, "positive extents"},
+                              {{"--poisson", "9", "--method", "sor"}, "no method \"sor\""}}) {
+    given.insert(given.begin(), {"solve", "-o", output});
+    const support::process_result run = run_cli(given);
+    EXPECT_EQ(run.status, 2);
+    EXPECT_THAT(run.err, HasSubstr(words));
+  }
+  EXPECT_FALSE(std::filesystem::exists(output));
+}
+
+}  // namespace

@@ -1,0 +1,149 @@
+#include <cmath>
+
+#include "claret/matrix_market.hpp"
+#include "claret/solve.hpp"
+#include "support/sparse_reference.hpp"
+
+namespace {
+
+using support::complexes;
+using support::fails_with;
+using support::host_sparse;
+using enum cr::solve_status;
+
+cr::solve_options jacobi_cg() {
+  return {.method = cr::solve_method::cg,
+          .preconditioner = cr::preconditioner::jacobi,
+          .throw_on_failure = false};
+}
+
+// One type for most tests, so that they share their kernels.
+cr::dtype float_type() { return support::has_f64() ? cr::dtype::f64 : cr::dtype::f32; }
+double default_rtol() { return support::has_f64() ? 1e-8 : 1e-5; }
+
+struct poisson_problem {
+  cr::sparse_matrix a = cr::poisson({9, 10, 11});
+  host_sparse host = host_sparse::of(a);
+  complexes host_b = support::small_integers(a.rows());
+  cr::array b = host_sparse::array_of(host_b, float_type());
+};
+
+TEST(Cg, TakesAsManyIterationsAsSciPy) {
+  SKIP_WITHOUT_F64();
+  DATA_OR_SKIP(folder, "matrices");
+  for (const auto& [name, iterations] :
+       {std::pair{"1138_bus", 936}, {"bcsstk14", 297}, {"bcsstk18", 947}, {"jnlbrng1", 119}}) {
+    const cr::sparse_matrix a = cr::read_sparse(folder / (name + std::string(".mtx")));
+    const host_sparse host = host_sparse::of(a);
+    const complexes b = host.times(complexes(a.rows(), 1));
+    const cr::solve_result s = cr::solve(a, host_sparse::array_of(b, a.dtype()), jacobi_cg());
+    EXPECT_EQ(s.status, converged) << name;
+    EXPECT_NEAR(s.iterations, iterations, 0.1 * iterations) << name;
+    EXPECT_LE(host.residual(s.x, b), 1e-8) << name;
+    EXPECT_NEAR(s.residual, host.residual(s.x, b), 1e-11) << name;
+  }
+}
+
+TEST(Cg, NeverClaimsWhatOnlyItsRecurrenceReached) {
+  SKIP_WITHOUT_F64();
+  DATA_OR_SKIP(path, "matrices/nos7.mtx");
+  const cr::sparse_matrix a = cr::read_sparse(path);
+  const host_sparse host = host_sparse::of(a);
+  const complexes b = host.times(complexes(a.rows(), 1));
+  for (const double rtol : {1e-6, 1e-8, 1e-10}) {
+    cr::solve_options options = jacobi_cg();
+    options.rtol = rtol;
+    const cr::solve_result s = cr::solve(a, host_sparse::array_of(b, a.dtype()), options);
+    EXPECT_EQ(s.status, host.residual(s.x, b) <= rtol ? converged : stagnated) << rtol;
+    EXPECT_LT(s.iterations, 1000);
+  }
+}
+
+TEST(Cg, ThreeLaunchesAndNoWaitPerIteration) {
+  const poisson_problem problem;
+  const auto cost_of = [&](std::int64_t iterations) {
+    cr::solve_options options = jacobi_cg();
+    options.rtol = 0;
+    options.max_iterations = iterations;
+    return support::counted([&] {
+      const cr::solve_result s = cr::solve(problem.a, problem.b, options);
+      EXPECT_EQ(s.status, max_iterations);
+      EXPECT_EQ(s.iterations, iterations);
+    });
+  };
+  cost_of(9);
+  const cr::counters extra = cost_of(25) - cost_of(9);
+  EXPECT_EQ(extra.launches, 3 * 16);
+  EXPECT_LE(extra.waits, 2);
+  EXPECT_EQ(extra.builds, 0);
+  EXPECT_EQ(cost_of(25).allocations, 0);
+}
+
+TEST(Cg, NothingToDo) {
+  const poisson_problem problem;
+  const cr::solver solver(problem.a, jacobi_cg());
+  const cr::solve_result first = solver.solve(problem.b);
+  EXPECT_LE(problem.host.residual(first.x, problem.host_b), default_rtol());
+
+  const cr::solve_result again = solver.solve(problem.b, first.x);
+  EXPECT_EQ(again.status, converged);
+  EXPECT_EQ(again.iterations, 0);
+
+  const complexes nothing(problem.a.rows());
+  for (const cr::array& start : {cr::array(), first.x}) {
+    const cr::solve_result zero = solver.solve(host_sparse::array_of(nothing, float_type()), start);
+    EXPECT_EQ(zero.status, converged);
+    EXPECT_EQ(zero.iterations, 0);
+    EXPECT_EQ(zero.residual, 0);
+    EXPECT_EQ(host_sparse::numbers_of(zero.x), nothing);
+  }
+}
+
+TEST(Cg, RightSidesWhoseSquaresAreOutOfRange) {
+  const poisson_problem problem;
+  const double large = support::has_f64() ? 0x1p700 : 0x1p90;
+  for (const double scale : {large, 1 / large}) {
+    complexes b = problem.host_b;
+    for (auto& value : b) value *= scale;
+    const cr::solve_result s =
+        cr::solve(problem.a, host_sparse::array_of(b, float_type()), jacobi_cg());
+    complexes x = host_sparse::numbers_of(s.x);
+    for (auto& value : x) value /= scale;
+    EXPECT_EQ(s.status, converged);
+    EXPECT_LE(problem.host.residual(host_sparse::array_of(x, float_type()), problem.host_b),
+              default_rtol());
+  }
+}
+
+TEST(Cg, StopsEarlyWhereRoundingBarsTheTolerance) {
+  const poisson_problem problem;
+  try {
+    cr::solve(problem.a, problem.b, {.method = cr::solve_method::cg, .rtol = 1e-30});
+    FAIL() << "it did not throw";
+  } catch (const cr::not_converged& failure) {
+    EXPECT_EQ(failure.result().status, stagnated);
+    EXPECT_LT(failure.result().iterations, 500);
+    EXPECT_LE(problem.host.residual(failure.result().x, problem.host_b), default_rtol());
+    EXPECT_THAT(failure.what(), testing::HasSubstr("stopped making progress"));
+  }
+}
+
+TEST(Cg, NamesBadInput) {
+  poisson_problem problem;
+  const auto solving = [&](const cr::sparse_matrix& a, const cr::array& b) {
+    return [=] { cr::solve(a, b, jacobi_cg()); };
+  };
+  problem.host_b[5] = NAN;
+  problem.host.entries[{3, 4}] = NAN;
+  EXPECT_TRUE(fails_with(solving(problem.a, host_sparse::array_of(problem.host_b, float_type())),
+                         "the right-hand side holds NaN"));
+  EXPECT_TRUE(
+      fails_with(solving(problem.host.on_device(float_type()), problem.b), "the matrix holds NaN"));
+  EXPECT_TRUE(fails_with(solving(problem.a, problem.b(cr::slice{0, 7})),
+                         "(990, 990), but the right-hand side (7,)"));
+  EXPECT_TRUE(
+      fails_with(solving(host_sparse{2, 3}.on_device(), problem.b), "needs a square matrix"));
+  EXPECT_TRUE(fails_with([&] { cr::solve(problem.a, problem.b, {.rtol = NAN}); }, "tolerances"));
+}
+
+}  // namespace
