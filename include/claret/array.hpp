@@ -3,9 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <iosfwd>
 #include <memory>
 #include <ranges>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -18,11 +20,6 @@
 namespace claret {
 
 class array;
-
-namespace detail {
-struct node;
-using node_ptr = std::shared_ptr<const node>;
-}  // namespace detail
 
 /// A lazy array expression. It owns its inputs, and computes nothing until it becomes an `array`.
 class expr {
@@ -39,7 +36,8 @@ class expr {
   claret::dtype dtype() const;
   claret::device device() const;
 
-  /// A view. An integer drops its axis, a `slice` keeps it, and axes not named are taken whole.
+  /// NumPy's indexing. An integer drops its axis, a `slice` keeps it, and axes not named are taken
+  /// whole. The result is a view, or with index arrays a fused load. A mask waits for its count.
   template <class... Subscripts>
   expr operator()(const Subscripts&... subscripts) const {
     return at({subscript(subscripts)...});
@@ -59,6 +57,9 @@ class expr {
   void to_host(std::span<T, Extent> target) const {
     download(dtype_of<T>, std::as_writable_bytes(target));
   }
+
+  /// Waits for the row-major elements, as they lie in memory.
+  std::vector<std::byte> to_bytes() const;
 
   /// The same values on another device.
   array to(const claret::device& target) const;
@@ -93,12 +94,29 @@ class array : public expr {
   array& operator-=(expr other);
   array& operator*=(expr other);
   array& operator/=(expr other);
+  array& operator%=(expr other);
+  array& operator&=(expr other);
+  array& operator|=(expr other);
+  array& operator^=(expr other);
+  array& operator<<=(expr other);
+  array& operator>>=(expr other);
 
-  /// Writes `value`, broadcast and converted, to the elements that `subscripts` select.
+  /// Writes `value`, broadcast and converted, to the elements that `subscripts` select. Where an
+  /// index repeats, the last value stays.
   void set(const std::vector<subscript>& subscripts, expr value);
+
+  /// As `numpy.add.at`: adds to those elements, once for each time that they are selected.
+  void add_at(const std::vector<subscript>& subscripts, expr value);
 
   bool has_value() const { return node_ != nullptr; }
 };
+
+/// Exchanges the handles, and touches no element.
+inline void swap(array& a, array& b) noexcept { std::swap(a, b); }
+
+/// These wait for the elements and lay them out as NumPy's `print` does.
+std::string to_string(const expr& values);
+std::ostream& operator<<(std::ostream& stream, const expr& values);
 
 template <element T>
 std::vector<T> expr::to_host() const {

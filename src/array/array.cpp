@@ -20,7 +20,8 @@ std::vector<node_ptr> nodes_of(std::vector<expr> values) {
 }
 
 // As NumPy's in-place operators, which may narrow a result but never change its kind or shape.
-expr fitted_to(const array& target, expr result, std::string_view name) {
+array& update(array& target, std::string_view name, expr (*operation)(expr, expr), expr& other) {
+  expr result = operation(target, std::move(other));
   if (result.shape() != target.shape()) {
     fail("{}: a result of shape {} does not fit an array of shape {}", name,
          to_string(result.shape()), to_string(target.shape()));
@@ -29,7 +30,8 @@ expr fitted_to(const array& target, expr result, std::string_view name) {
     fail("{}: a result of {} does not fit an array of {}", name, name_of(result.dtype()),
          name_of(target.dtype()));
   }
-  return astype(std::move(result), target.dtype());
+  result = astype(std::move(result), target.dtype());
+  return target = std::move(result);
 }
 
 }  // namespace
@@ -62,26 +64,16 @@ array& array::operator=(expr value) {
   return *this;
 }
 
-// Two statements each, so that no temporary still holds the array when it is assigned.
-array& array::operator+=(expr other) {
-  expr result = fitted_to(*this, *this + std::move(other), "+=");
-  return *this = std::move(result);
-}
-
-array& array::operator-=(expr other) {
-  expr result = fitted_to(*this, *this - std::move(other), "-=");
-  return *this = std::move(result);
-}
-
-array& array::operator*=(expr other) {
-  expr result = fitted_to(*this, *this * std::move(other), "*=");
-  return *this = std::move(result);
-}
-
-array& array::operator/=(expr other) {
-  expr result = fitted_to(*this, *this / std::move(other), "/=");
-  return *this = std::move(result);
-}
+array& array::operator+=(expr other) { return update(*this, "+=", add, other); }
+array& array::operator-=(expr other) { return update(*this, "-=", subtract, other); }
+array& array::operator*=(expr other) { return update(*this, "*=", multiply, other); }
+array& array::operator/=(expr other) { return update(*this, "/=", divide, other); }
+array& array::operator%=(expr other) { return update(*this, "%=", remainder, other); }
+array& array::operator&=(expr other) { return update(*this, "&=", bitwise_and, other); }
+array& array::operator|=(expr other) { return update(*this, "|=", bitwise_or, other); }
+array& array::operator^=(expr other) { return update(*this, "^=", bitwise_xor, other); }
+array& array::operator<<=(expr other) { return update(*this, "<<=", left_shift, other); }
+array& array::operator>>=(expr other) { return update(*this, ">>=", right_shift, other); }
 
 std::vector<array> eval(std::vector<expr> values) {
   std::vector<node_ptr> nodes = nodes_of(std::move(values));

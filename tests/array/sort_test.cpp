@@ -1,0 +1,109 @@
+#include "claret/sort.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "array/types.hpp"
+
+namespace {
+
+using namespace support;
+using enum cr::dtype;
+
+bool precedes(double a, double b) { return a < b || (!std::isnan(a) && std::isnan(b)); }
+
+struct ranking {
+  doubles values;
+  doubles indices;
+};
+
+ranking rank_on_host(const doubles& values, std::size_t length, std::size_t keep, bool descending) {
+  ranking result;
+  for (std::size_t start = 0; start < values.size(); start += length) {
+    std::vector<std::size_t> order(length);
+    std::iota(order.begin(), order.end(), start);
+    std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
+      return descending ? precedes(values[b], values[a]) : precedes(values[a], values[b]);
+    });
+    for (const std::size_t at : std::span(order).first(keep)) {
+      result.values.push_back(values[at]);
+      result.indices.push_back(at - start);
+    }
+  }
+  return result;
+}
+
+// With many ties, and for floats every special value.
+cr::array sample(std::int64_t rows, std::int64_t length, cr::dtype type) {
+  doubles values = random_values(rows * length, length, type == u64 ? 0 : -120, 120);
+  const doubles special{NAN, -0.0, 0.0, INFINITY, -INFINITY, -NAN};
+  for (std::size_t i = 0; i < values.size(); i += 2) values[i] = std::round(values[i]);
+  for (std::size_t i = 1; cr::is_inexact(type) && i < values.size(); i += 5)
+    values[i] = special[i % 6];
+  return upload(values, {rows, length}, type);
+}
+
+void expect_sorted(const cr::array& a) {
+  const std::int64_t length = a.shape().back();
+  const ranking expected = rank_on_host(download(a), length, length, false);
+  EXPECT_TRUE(all_close(cr::sort(a), expected.values)) << a.dtype() << a.shape();
+  EXPECT_TRUE(all_close(cr::argsort(a), expected.indices)) << a.dtype() << a.shape();
+}
+
+void expect_top(const cr::array& a, std::int64_t k, bool largest) {
+  const ranking expected = rank_on_host(download(a), a.shape().back(), k, largest);
+  const auto [values, indices] = cr::top_k(a, k, -1, largest);
+  EXPECT_TRUE(all_close(values, expected.values)) << k << " of " << a.shape();
+  EXPECT_TRUE(all_close(indices, expected.indices)) << k << " of " << a.shape();
+}
+
+TEST(Sort, SmallRowsAndOneMerge) {
+  expect_sorted(sample(7, 13, f32));
+  expect_top(sample(1, 4200, f32), 50, true);
+}
+
+TEST(Sort, IsStableAtAwkwardSizes) {
+  for (const auto& [rows, length] : {std::pair{1, 1}, {300, 2}, {70, 33}, {3, 4097}, {1, 100003}}) {
+    expect_sorted(sample(rows, length, f32));
+  }
+}
+
+TEST(Sort, TopKKeepsTheEarlierOfEquals) {
+  for (const std::int64_t k : {2, 100, 5000, 20011}) expect_top(sample(2, 20011, f32), k, true);
+  expect_top(sample(2, 20011, f32), 2, false);
+  EXPECT_TRUE(fails_with([] { cr::top_k(upload({1, 2}), 3); }, "does not have 3 elements"));
+}
+
+TEST(Sort, NarrowAndWideKeys) {
+  for (const cr::dtype type : {i8, i64}) expect_sorted(sample(1, 5003, type));
+}
+
+TEST(Sort, SweepOfTypesAndSizes) {
+  if (std::getenv("CLARET_SWEEP") == nullptr) GTEST_SKIP() << "set CLARET_SWEEP=1";
+  for (const cr::dtype type : device_types()) {
+    if (cr::is_complex(type)) continue;
+    for (const int length : {7, 64, 257, 2048, 4096, 8193, 300007}) {
+      expect_sorted(sample(3, length, type));
+      expect_top(sample(3, length, type), 1 + (length / 3), true);
+    }
+  }
+}
+
+TEST(Sort, AlongAnyAxisAndOfNothing) {
+  const cr::array a = upload({3, 0, 1, 5, 2, 4}, {3, 2});
+  const cr::array empty = upload({}, {2, 0});
+  batch cases;
+  cases.expect(cr::sort(a, 0), {3, 2}, {1, 0, 2, 4, 3, 5});
+  cases.expect(cr::argsort(a, 0), {3, 2}, {1, 0, 2, 2, 0, 1});
+  cases.expect(cr::sort(empty), {2, 0}, {});
+  cases.expect(cr::argsort(empty, 0), {2, 0}, {});
+  cases.expect(cr::top_k(a, 0).indices, {3, 0}, {});
+}
+
+TEST(Sort, ComplexNumbersGoByTheirPartsWithNanLast) {
+  const cr::expr z = cr::complex(upload({2, 1, NAN, 0, 1}), upload({0, 5, 0, NAN, -1}));
+  EXPECT_TRUE(all_close(cr::argsort(z), doubles{4, 1, 0, 3, 2}));
+}
+
+}  // namespace
