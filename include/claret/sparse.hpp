@@ -48,6 +48,23 @@ class sparse_matrix {
   static sparse_matrix from_canonical_csr(const dims& shape, const expr& offsets,
                                           const expr& indices, const expr& values);
 
+  /// From triplets in any order. Repeated places are summed.
+  static sparse_matrix from_coo(const dims& shape, const expr& rows, const expr& columns,
+                                const expr& values);
+
+  template <host_range Rows, host_range Columns, host_range Values>
+  static sparse_matrix from_coo(const dims& shape, const Rows& rows, const Columns& columns,
+                                const Values& values,
+                                const claret::device& target = default_device()) {
+    return from_coo(shape, from_host(rows, target), from_host(columns, target),
+                    from_host(values, target));
+  }
+
+  /// The elements of a matrix that are not zero.
+  static sparse_matrix from_dense(const expr& elements);
+
+  static sparse_matrix from_diagonal(const expr& values);
+
   const dims& shape() const;
   std::int64_t rows() const { return shape()[0]; }
   std::int64_t columns() const { return shape()[1]; }
@@ -64,6 +81,9 @@ class sparse_matrix {
 
   /// The row of each entry, as i32: with `indices` and `values`, the COO form.
   array row_indices() const;
+
+  array to_dense() const;
+  sparse_matrix to(const claret::device& target) const;
 
   /// Other values, in the order of `values()`, on the same pattern, whose analysis is reused.
   sparse_matrix with_values(const expr& values) const;
@@ -83,10 +103,35 @@ class sparse_matrix {
   std::shared_ptr<const detail::matrix_state> state_;
 };
 
-/// `a` times a vector. Elementwise work and sums on the result join its kernel.
+/// With a dense vector or matrix. Elementwise work and sums on `a` times `x` join its kernel.
 expr matmul(const sparse_matrix& a, const expr& x);
+expr matmul(const expr& x, const sparse_matrix& a);
 
+/// Sums and products of two sparse matrices keep entries that cancel, as zeros.
+sparse_matrix matmul(const sparse_matrix& a, const sparse_matrix& b);
+sparse_matrix operator+(const sparse_matrix& a, const sparse_matrix& b);
+sparse_matrix operator-(const sparse_matrix& a, const sparse_matrix& b);
+
+/// It is made once, and `a` keeps it.
+sparse_matrix transpose(const sparse_matrix& a);
+
+/// These keep the pattern. `factor` is a number, on the host or on the device.
 sparse_matrix astype(const sparse_matrix& a, dtype type);
+sparse_matrix conj(const sparse_matrix& a);
+sparse_matrix operator-(const sparse_matrix& a);
+sparse_matrix operator*(const expr& factor, const sparse_matrix& a);
+inline sparse_matrix operator*(const sparse_matrix& a, const expr& factor) { return factor * a; }
+sparse_matrix scale_rows(const sparse_matrix& a, const expr& factors);
+sparse_matrix scale_columns(const sparse_matrix& a, const expr& factors);
+
+/// The norm of each row, of an order from 1 to infinity.
+array row_norms(const sparse_matrix& a, double order = 2);
+
+/// The matrix whose element `(i, j)` is element `(order[i], order[j])` of the square `a`.
+sparse_matrix permute(const sparse_matrix& a, const expr& order);
+
+/// An order for `permute` that draws the entries towards the diagonal. It is found on the host.
+array reverse_cuthill_mckee(const sparse_matrix& a);
 
 /// With zeros where `a` stores nothing.
 array diagonal(const sparse_matrix& a);

@@ -26,14 +26,17 @@ void require_matrix_shape(std::string_view who, const dims& shape) {
   }
 }
 
+void require_same_device(std::string_view who, const device& one, const device& other) {
+  if (one == other) return;
+  fail("{}: the operands are on two devices, \"{}\" and \"{}\"; move one with to()", who,
+       one.name(), other.name());
+}
+
 void require_list(std::string_view who, std::string_view what, const expr& list,
                   std::int64_t length, const device& home) {
   if (list.shape() != dims{length})
     fail("{}: the {} have the shape {}, not ({},)", who, what, to_string(list.shape()), length);
-  if (list.device() != home) {
-    fail("{}: the operands are on two devices, \"{}\" and \"{}\"; move one with to()", who,
-         home.name(), list.device().name());
-  }
+  require_same_device(who, home, list.device());
 }
 
 array as_indices(std::string_view who, const expr& integers) {

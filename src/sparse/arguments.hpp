@@ -9,6 +9,7 @@
 namespace claret::detail {
 
 void require_matrix_shape(std::string_view who, const dims& shape);
+void require_same_device(std::string_view who, const device& one, const device& other);
 
 /// That `list`, the argument `what`, has one axis of this length and is on this device.
 void require_list(std::string_view who, std::string_view what, const expr& list,

@@ -23,3 +23,7 @@ int find_entry(__global const int* offsets, __global const int* indices, const i
   const int place = lower_bound(indices, offsets[row], end, column);
   return place < end && indices[place] == column ? place : -1;
 }
+
+int row_of_entry(__global const int* offsets, const int rows, const int entry) {
+  return lower_bound(offsets, 0, rows, entry + 1) - 1;
+}

@@ -60,7 +60,6 @@ array in_slots(const sparse_pattern& pattern, const product_layout& layout, std:
 
 product_layout sliced_layout(const sparse_pattern& pattern, const slice_survey& survey) {
   product_layout layout{.format = sparse_format::sliced,
-                        .longest_row = survey.longest_row,
                         .starts = astype(cumsum(survey.widths), dtype::i32),
                         .height = survey.height};
   layout.distances = in_slots(pattern, layout, survey.slots, pattern.indices,
@@ -83,7 +82,6 @@ product_layout balanced_layout(const sparse_pattern& pattern, std::int64_t longe
   const std::int64_t window = tile_window(home.info()).size();
   // A little less than the window, so that the last row of a tile usually fits as well.
   product_layout layout{.format = sparse_format::balanced,
-                        .longest_row = longest_row,
                         .tile_size = window - (window / sknob("KB_SLACK", 32))};
   const dims bounds{((pattern.nnz() + pattern.rows()) / layout.tile_size) + 2};
   item_kernel(home, pattern_cl, "find_tile_rows")(bounds[0], pattern.offsets, pattern.rows(),
@@ -103,6 +101,12 @@ bool is_exact_in_single(const array& values) {
 }
 
 }  // namespace
+
+expr row_lengths(const array& offsets) { return offsets(slice{1}) - offsets(slice{0, -1}); }
+
+std::int64_t sparse_pattern::longest_row() const {
+  return longest.get([&] { return nnz() == 0 ? 0 : max(row_lengths(offsets)).item<int>(); });
+}
 
 const product_layout& sparse_pattern::layout() const {
   return analysed.get([&] {

@@ -1,9 +1,7 @@
-#include <algorithm>
 #include <array>
 
 #include "claret/elementwise.hpp"
 #include "claret/reduce.hpp"
-#include "claret/shape.hpp"
 #include "graph/elementwise.hpp"
 #include "runtime/fail.hpp"
 #include "sparse/arguments.hpp"
@@ -61,8 +59,9 @@ sparse_matrix sparse_matrix::from_csr(const dims& shape, const expr& offsets, co
                                                               out(faults, {a.rows()}, dtype::i32));
   const auto worst = static_cast<row_fault>(max(faults).item<int>());
   if (worst == row_fault::none) return a;
+  if (worst == row_fault::unsorted)
+    return from_coo(shape, a.row_indices(), a.indices(), a.values());
   const auto row = argmax(faults).item<std::int64_t>();
-  if (worst == row_fault::unsorted) fail("from_csr: the columns of row {} do not ascend", row);
   if (worst == row_fault::bad_column)
     fail("from_csr: row {} has a column outside the shape {}", row, to_string(shape));
   fail("from_csr: the offsets must rise from 0 to the {} entries, and do not at row {}", a.nnz(),
@@ -87,6 +86,12 @@ array sparse_matrix::row_indices() const {
   return row_of;
 }
 
+sparse_matrix sparse_matrix::to(const claret::device& target) const {
+  if (target == device()) return *this;
+  return make_matrix(shape(), offsets().to(target), indices().to(target), values().to(target),
+                     state().pattern->requested);
+}
+
 sparse_matrix sparse_matrix::with_values(const expr& values) const {
   detail::require_list("with_values", "values", values, nnz(), device());
   return sparse_matrix(std::make_shared<detail::matrix_state>(
@@ -106,21 +111,6 @@ bool sparse_matrix::is_hermitian() const {
         out(matches, {nnz()}, dtype::boolean));
     return all(matches).item<bool>();
   });
-}
-
-sparse_matrix astype(const sparse_matrix& a, dtype type) {
-  if (type == a.dtype()) return a;
-  if (!is_inexact(type) || type == dtype::f16)
-    fail("astype: a sparse matrix is f32, f64, c64 or c128, and cannot be {}", name_of(type));
-  return a.with_values(astype(a.values(), type));
-}
-
-array diagonal(const sparse_matrix& a) {
-  const dims length{std::min(a.rows(), a.columns())};
-  array result;
-  item_kernel(a.device(), detail::entries_cl, "find_diagonal", {{"T", a.dtype()}})(
-      length[0], a.offsets(), a.indices(), a.values(), out(result, length, a.dtype()));
-  return result;
 }
 
 }  // namespace claret

@@ -37,7 +37,6 @@ class on_demand {
 /// `inner_tiles`, if there are very long rows, lists the tiles in which no row begins.
 struct product_layout {
   sparse_format format;
-  std::int64_t longest_row = 0;
   array starts{};
 
   int height = 0;
@@ -54,9 +53,11 @@ struct sparse_pattern {
   array indices;
   sparse_format requested = sparse_format::automatic;
   on_demand<product_layout> analysed{};
+  on_demand<std::int64_t> longest{};
 
   std::int64_t rows() const { return shape[0]; }
   std::int64_t nnz() const { return indices.size(); }
+  std::int64_t longest_row() const;
   const product_layout& layout() const;
 };
 
@@ -71,10 +72,14 @@ class matrix_state {
   std::shared_ptr<const sparse_pattern> pattern;
   array values;
   on_demand<bool> hermitian;
+  on_demand<sparse_matrix> transposed;
 
  private:
   on_demand<array> sliced_values_;
 };
+
+/// The length of each row of a CSR matrix.
+expr row_lengths(const array& offsets);
 
 /// The distance that marks an empty slot.
 constexpr std::int64_t padding_distance(dtype type) {

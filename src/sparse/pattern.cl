@@ -17,7 +17,7 @@ __kernel void inspect_rows(const int count, __global const int* offsets,
 __kernel void find_rows(const int count, __global const int* offsets, const int rows,
                         __global int* row_of) {
   ITEM(entry);
-  row_of[entry] = lower_bound(offsets, 0, rows, entry + 1) - 1;
+  row_of[entry] = row_of_entry(offsets, rows, entry);
 }
 
 // For each slice: its longest row, and how far its entries lie from the diagonal. Slice number 0
@@ -49,4 +49,11 @@ __kernel void find_tile_rows(const int count, __global const int* offsets, const
     }
   }
   tile_rows[tile] = low;
+}
+
+// The offsets of a CSR matrix, from the row of each entry.
+__kernel void find_offsets(const int count, __global const int* row_of, const int entries,
+                           __global int* offsets) {
+  ITEM(row);
+  offsets[row] = lower_bound(row_of, 0, entries, row);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "claret/creation.hpp"
+#include "claret/shape.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/fail.hpp"
 
@@ -36,15 +37,34 @@ std::int64_t chunks_for(const stage& out, std::int64_t entries) {
 
 }  // namespace detail
 
+namespace {
+
+void require_dense_operand(const expr& x, const sparse_matrix& a, bool is_left) {
+  const bool fits = (x.ndim() == 1 || x.ndim() == 2) &&
+                    (is_left ? x.shape().back() == a.rows() : x.shape()[0] == a.columns());
+  if (fits) return;
+  detail::fail("matmul: the shape {} cannot multiply the shape {}",
+               to_string(is_left ? x.shape() : a.shape()),
+               to_string(is_left ? a.shape() : x.shape()));
+}
+
+}  // namespace
+
 expr matmul(const sparse_matrix& a, const expr& x) {
-  if (x.ndim() != 1 || x.shape()[0] != a.columns()) {
-    detail::fail("matmul: a sparse matrix of shape {} cannot multiply the shape {}",
-                 to_string(a.shape()), to_string(x.shape()));
-  }
+  require_dense_operand(x, a, false);
   const dtype type = is_inexact(x.dtype()) ? promote_types(a.dtype(), x.dtype()) : a.dtype();
-  if (a.nnz() == 0) return zeros({a.rows()}, type, a.device());
-  return a.format() == sparse_format::sliced ? sliced_product(a.state(), x, type)
-                                             : balanced_product(a.state(), x, type);
+  dims shape = x.shape();
+  shape[0] = a.rows();
+  if (a.nnz() == 0 || x.size() == 0) return zeros(shape, type, a.device());
+  if (x.size() > a.columns()) return block_product(a.state(), x, type);
+  const auto product =
+      a.format() == sparse_format::sliced ? detail::sliced_product : detail::balanced_product;
+  return reshape(product(a.state(), ravel(x), type), shape);
+}
+
+expr matmul(const expr& x, const sparse_matrix& a) {
+  require_dense_operand(x, a, true);
+  return transpose(matmul(transpose(a), transpose(x)));
 }
 
 }  // namespace claret
