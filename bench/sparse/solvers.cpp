@@ -103,7 +103,7 @@ const suite mixed_precision("S-mixed", [] {
 const suite nonsymmetric("S-flow", [] {
   const std::int64_t n = on_gpu() ? 128 : 48;
   const system problem{convection_diffusion(n).on_device()};
-  for (const cr::solve_method method : {bicgstab}) {
+  for (const cr::solve_method method : {bicgstab, gmres}) {
     report_iteration(fmt::format("{} per iteration, convection-diffusion {}^3", name_of(method), n),
                      problem, method, true);
   }

@@ -17,6 +17,7 @@ class linear_operator {
   linear_operator(const dims& shape, function apply, function adjoint = {});
   linear_operator(const sparse_matrix& matrix);
 
+  static linear_operator from_dense(const array& matrix);
   static linear_operator identity(std::int64_t size);
 
   const dims& shape() const { return shape_; }

@@ -11,6 +11,8 @@ enum class solve_method : std::uint8_t {
   cg,        ///< For Hermitian positive definite matrices.
   minres,    ///< For Hermitian matrices, with a positive definite preconditioner.
   bicgstab,  ///< For any square matrix. It restarts when it breaks down.
+  gmres,     ///< For any square matrix, in cycles of `restart` iterations.
+  fgmres,    ///< The same, for a preconditioner that is not linear. It needs twice the memory.
   lsqr,      ///< For any shape: the least-squares solution of least norm.
 };
 

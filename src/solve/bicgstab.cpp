@@ -9,15 +9,14 @@ struct bicgstab_state {
   array x, r, p, rho, residual;
 };
 
-// The residual as usual. After a breakdown, noise of the same length is added, since the residual
+// The residual as usual. After a breakdown, noise of about its length is added, since the residual
 // alone may fail in the same way again.
 expr shadow_residual(const krylov_problem& problem) {
   const expr& b = problem.b;
   if (problem.breakdowns == 0) return b;
-  const expr counter =
-      (arange(b.size(), dtype::u32, b.device()) + problem.breakdowns) * 0x9E3779B9U;
-  const expr noise = astype(astype(counter * counter, dtype::i32), real_type(b.dtype()));
-  return b + noise * (0x1p-31 / std::sqrt(static_cast<double>(b.size())));
+  const expr noise =
+      random::uniform(b.shape(), problem.breakdowns, real_type(b.dtype()), b.device()) - 0.5;
+  return b + noise * (2 / std::sqrt(static_cast<double>(b.size())));
 }
 
 }  // namespace

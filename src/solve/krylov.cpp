@@ -13,8 +13,9 @@ struct entry {
 };
 
 // In the order of `solve_method`.
-constexpr std::array methods{entry{"auto", nullptr}, entry{"cg", detail::cg},
+constexpr std::array methods{entry{"auto", nullptr},          entry{"cg", detail::cg},
                              entry{"minres", detail::minres}, entry{"bicgstab", detail::bicgstab},
+                             entry{"gmres", detail::gmres},   entry{"fgmres", detail::fgmres},
                              entry{"lsqr", detail::lsqr}};
 
 }  // namespace

@@ -52,6 +52,8 @@ using krylov_method = krylov_result (*)(const krylov_problem&);
 krylov_result cg(const krylov_problem& problem);
 krylov_result minres(const krylov_problem& problem);
 krylov_result bicgstab(const krylov_problem& problem);
+krylov_result gmres(const krylov_problem& problem);
+krylov_result fgmres(const krylov_problem& problem);
 krylov_result lsqr(const krylov_problem& problem);
 
 /// The function of a method other than `automatic`.

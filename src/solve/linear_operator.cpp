@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "claret/elementwise.hpp"
+#include "claret/matmul.hpp"
 #include "runtime/fail.hpp"
 
 namespace claret {
@@ -16,8 +18,15 @@ linear_operator::linear_operator(const dims& shape, function apply, function adj
 }
 
 linear_operator::linear_operator(const sparse_matrix& matrix)
-    : linear_operator(matrix.shape(), [matrix](const expr& x) { return matmul(matrix, x); }) {
+    : linear_operator(
+          matrix.shape(), [matrix](const expr& x) { return matmul(matrix, x); },
+          [matrix](const expr& x) { return conj(matmul(conj(x), matrix)); }) {
   matrix_ = matrix;
+}
+
+linear_operator linear_operator::from_dense(const array& matrix) {
+  return {matrix.shape(), [matrix](const expr& x) { return matmul(matrix, x); },
+          [matrix](const expr& x) { return conj(matmul(conj(x), matrix)); }};
 }
 
 linear_operator linear_operator::identity(std::int64_t size) {
