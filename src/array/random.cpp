@@ -57,8 +57,8 @@ expr real_normal(streams& words, dtype type) {
   const int digits = single ? 31 : 53;
   const expr first = words.next();
   const expr area = fraction(first, digits, working) + std::ldexp(0.5, -digits);
-  expr half_turns = fraction(single ? first >> 32 : words.next(), single ? 24 : 53, working);
-  return astype(sqrt(-2 * log(area)) * detail::apply("cospi", half_turns), type);
+  const expr half_turns = fraction(single ? first >> 32 : words.next(), single ? 24 : 53, working);
+  return astype(sqrt(-2 * log(area)) * cos(std::numbers::pi * half_turns), type);
 }
 
 dtype inexact_type(std::string_view operation, std::optional<dtype> type, const device& target) {

@@ -5,8 +5,12 @@
 #include <array>
 #include <bit>
 
+#include "codegen/cpu_formulas.hpp"
+#include "codegen/from_half.cl.hpp"
+#include "codegen/to_half.cl.hpp"
 #include "graph/number.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/text.hpp"
 
 namespace claret::detail {
 namespace {
@@ -113,6 +117,7 @@ std::string function_library::replacement(std::string_view word, dtype element, 
   }
   if (word == "BITS") return std::to_string(8 * itemsize(element));
   if (word == "make_T") return maker(element, width);
+  if (word == "ANY") return width == 1 ? "" : "any";
   if (word == "TRUTH") return truth(width);
   if (word == "HOLDS") return holds(element, width);
   if (word[0] == '$') return function(word.substr(1), element, width);
@@ -143,8 +148,29 @@ std::string function_library::instantiate(std::string_view name, std::string_vie
   return instance;
 }
 
+const operation* function_library::on_cpu(std::string_view name, dtype element) const {
+  return for_cpu_ ? cpu_operation(name, arithmetic_type(element)) : nullptr;
+}
+
+std::string function_library::formula(const operation& op, dtype element, int width) {
+  if (const operation* own = on_cpu(op.name, element)) return std::string(own->floating);
+  const bool can_widen = has_f64_ && arithmetic_type(element) == dtype::f32;
+  const operation* wide =
+      can_widen ? on_cpu(fmt::format("{}_of_singles", op.name), dtype::f64) : nullptr;
+  if (wide == nullptr) return std::string(op.formula(element));
+  const std::string call = fmt::format("{}({}, {})", function(*wide, dtype::f64, width),
+                                       convert({"a", element, width}, dtype::f64),
+                                       convert({"b", element, width}, dtype::f64));
+  return convert({call, dtype::f64, width}, dtype::f32);
+}
+
+std::string function_library::function(std::string_view op, dtype element, int width) {
+  const operation* own = on_cpu(op, element);
+  return function(own != nullptr ? *own : operation_named(op), element, width);
+}
+
 std::string function_library::function(const operation& op, dtype element, int width) {
-  const std::string_view formula = op.formula(element);
+  const std::string formula = this->formula(op, element, width);
   if (formula.empty()) fail<error>("{} has no formula for {}", op.name, name_of(element));
   const std::string boolean = type(dtype::boolean, width);
 
@@ -176,6 +202,15 @@ std::string function_library::convert(const value& source, dtype target, std::st
   return fmt::format("convert_{}{}({})", type(target, source.width), mode, source.text);
 }
 
+std::string function_library::half_conversion(std::string_view name, std::string_view text,
+                                              dtype element, int width) {
+  std::string filled = replace_all(text, "HALVES", type(dtype::u16, width));
+  filled = replace_all(filled, "SUFFIX", lanes_suffix(width));
+  filled = replace_all(filled, "LANE_COUNT", std::to_string(width));
+  filled = replace_all(filled, "FIRST_LANES", std::string_view("s01234567").substr(0, 1 + width));
+  return instantiate(name, filled, element, width);
+}
+
 value function_library::cast(const value& source, dtype target) {
   const int width = source.width;
   const auto result = [&](std::string text) { return value{std::move(text), target, width}; };
@@ -196,16 +231,10 @@ value function_library::cast(const value& source, dtype target) {
                               has_parts ? part("im") : zero(real_type(target), width).text));
   }
   if (target == dtype::f16 && itemsize(source.type) > 1) {
-    // Straight from a double, since rounding twice can land on the other neighbour.
     const dtype wide = source.type == dtype::f64 ? dtype::f64 : dtype::f32;
-    const std::string rounded =
-        instantiate("round_to_half",
-                    fmt::format("INLINE float{0} NAME(T a) {{\n  ushort{0} bits;\n"
-                                "  vstore_half{0}(a, 0, (half*)&bits);\n"
-                                "  return vload_half{0}(0, (const half*)&bits);\n}}\n",
-                                lanes_suffix(width)),
-                    wide, width);
-    return result(fmt::format("{}({})", rounded, cast(source, wide).text));
+    return result(
+        fmt::format("{}({}({}))", half_conversion("from_half", from_half_cl, dtype::f32, width),
+                    half_conversion("to_half", to_half_cl, wide, width), cast(source, wide).text));
   }
   if (is_inexact(source.type) && !is_inexact(target) && itemsize(target) < 8 &&
       target != dtype::i32) {
@@ -268,12 +297,14 @@ value function_library::load(std::string_view address, dtype element, int width,
   };
   if (element != dtype::f16 && !is_complex(element)) return {read(address), element, width};
 
-  const std::string unpacked =
-      is_complex(element) ? "make_T(bits.even, bits.odd)"
-                          : fmt::format("vload_half{}(0, (const half*)&bits)", lanes_suffix(width));
-  const std::string unpack = instantiate(
-      element == dtype::f16 ? "from_half" : "from_pairs",
-      fmt::format("INLINE T NAME({} bits) {{ return {}; }}\n", raw, unpacked), element, width);
+  const std::string unpack =
+      element == dtype::f16
+          ? half_conversion("from_half", from_half_cl, element, width)
+          : instantiate(
+                "from_pairs",
+                fmt::format("INLINE T NAME({} bits) {{ return make_T(bits.even, bits.odd); }}\n",
+                            raw),
+                element, width);
   return {fmt::format("{}({})", unpack, read(address)), element, width};
 }
 
@@ -285,10 +316,7 @@ std::string function_library::store(std::string_view address, const value& sourc
 
   std::string bits = text;
   if (element == dtype::f16) {
-    const std::string body = fmt::format(
-        "INLINE {0} NAME(T a) {{ {0} bits; vstore_half{1}(a, 0, (half*)&bits); return bits; }}\n",
-        raw, lanes_suffix(width));
-    bits = fmt::format("{}({})", instantiate("to_half", body, element, width), text);
+    bits = fmt::format("{}({})", half_conversion("to_half", to_half_cl, element, width), text);
   } else if (is_complex(element)) {
     const std::string body = fmt::format(
         "INLINE {0} NAME(T a) {{ {0} bits; bits.even = a.re; bits.odd = a.im; return bits; }}\n",

@@ -22,7 +22,7 @@ class function_library {
  public:
   function_library() = default;
   explicit function_library(const device_info& device)
-      : for_cpu_(device.type == device_type::cpu) {}
+      : for_cpu_(device.type == device_type::cpu), has_f64_(device.f64) {}
 
   const std::string& source() const { return source_; }
   bool uses_f64() const { return uses_f64_; }
@@ -35,9 +35,7 @@ class function_library {
 
   /// The name of the function for `op` on operands of `element`.
   std::string function(const operation& op, dtype element, int width = 1);
-  std::string function(std::string_view op, dtype element, int width = 1) {
-    return function(operation_named(op), element, width);
-  }
+  std::string function(std::string_view op, dtype element, int width = 1);
 
   /// Adds `text` once under `name`, with the words of `operation` replaced, and returns the name
   /// of the function that the text calls NAME.
@@ -62,6 +60,10 @@ class function_library {
   bool is_new(const std::string& name) { return defined_.insert(name).second; }
   std::string expand(std::string_view text, dtype element, int width);
   std::string replacement(std::string_view word, dtype element, int width);
+  const operation* on_cpu(std::string_view name, dtype element) const;
+  std::string formula(const operation& op, dtype element, int width);
+  std::string half_conversion(std::string_view name, std::string_view text, dtype element,
+                              int width);
   std::string maker(dtype element, int width);
   std::string truth(int width);
   std::string holds(dtype element, int width);
@@ -71,6 +73,7 @@ class function_library {
   std::set<std::string> defined_;
   bool uses_f64_ = false;
   bool for_cpu_ = false;
+  bool has_f64_ = false;
 };
 
 }  // namespace claret::detail

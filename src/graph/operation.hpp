@@ -35,6 +35,7 @@ enum class typing : std::uint8_t {
 ///     $name        the operation `name` on T; @name is the same on R
 ///     TRUTH(x)     a comparison as a boolean; implied around a predicate's expression
 ///     HOLDS(x)     a boolean as a condition that selects between values of R
+///     ANY(x)       whether a comparison holds in some lane
 ///     0.5          any floating literal gets the precision of R
 struct operation {
   std::string_view name;

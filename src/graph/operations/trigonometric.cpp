@@ -18,7 +18,7 @@ constexpr auto rows = std::to_array<operation>({
     function_row("sin", "sin(a)", "$exchange($sinh($exchange(a)))"),
     function_row("cos", "cos(a)", "$cosh(make_T(-a.im, a.re))"),
     function_row("tan", "tan(a)", "$exchange($tanh($exchange(a)))"),
-    function_row("cospi", "cospi(a)"),
+
     function_row("sinh", "sinh(a)",
                  R"(
   return $given_angle(a, make_T(@times_cos(@sinh(a.re), a.im), @times_sin(@cosh(a.re), a.im)));)"),
