@@ -42,6 +42,11 @@ class function_library {
   std::string instantiate(std::string_view name, std::string_view text, dtype element,
                           int width = 1);
 
+  /// Adds `text` once under `name`, just as it is.
+  void include(std::string_view name, std::string_view text) {
+    if (is_new(std::string(name))) source_ += text;
+  }
+
   /// These build expressions that may repeat their operand, which should be a name.
   value cast(const value& source, dtype target);
   value splat(const value& source, int width);

@@ -47,6 +47,7 @@ struct operation {
   std::string_view unsigned_integer{};  ///< Only where it differs from `integer`.
   std::string_view floating{};
   std::string_view complex{};
+  std::string_view definition{};  ///< In place of formulas: a user's scalar function `name`.
 
   std::string_view formula(dtype type) const;
 };
