@@ -56,5 +56,24 @@ const suite real_matrices("S-real", [] {
   }
 });
 
+const suite algebra("S-algebra", [] {
+  const std::int64_t n = on_gpu() ? 160 : 48;
+  const cr::sparse_matrix a = cr::poisson({n, n, n});
+  const cr::sparse_matrix square = cr::matmul(a, a);
+  const cr::array x = cr::from_host(random_doubles(a.rows()));
+  require_near(cr::vdot(x, cr::matmul(square, x)).item<double>(),
+               cr::vdot(cr::matmul(a, x), cr::matmul(a, x)).item<double>(), 1e-12, "x' A A x");
+  const auto time = [&](const std::string& work, const std::function<void()>& call) {
+    report({.work = fmt::format("{}, Poisson {}^3", work, n), .seconds = time_of(call)});
+  };
+  time("A A", [&] { cr::matmul(a, a); });
+  time("(A A) A", [&] { cr::matmul(square, a); });
+  time("A + A A", [&] { a + square; });
+  time("transpose", [&] { cr::transpose(a.with_values(a.values())); });
+  time("analysis and first product", [&] { cr::eval(cr::matmul(a.with_format({}), x)); });
+  const cr::array block = random_array({a.rows(), 16}, cr::dtype::f64);
+  time("A times 16 vectors", [&] { cr::eval(cr::matmul(a, block)); });
+});
+
 }  // namespace
 }  // namespace bench

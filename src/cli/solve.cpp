@@ -1,14 +1,16 @@
 #include <fmt/core.h>
 
-#include <cmath>
+#include <filesystem>
 #include <limits>
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "claret/array_file.hpp"
 #include "claret/creation.hpp"
 #include "claret/matrix_market.hpp"
 #include "claret/solve.hpp"
 #include "cli/command.hpp"
+#include "cli/terminal.hpp"
 
 namespace claret::cli {
 namespace {
@@ -20,6 +22,7 @@ struct solve_arguments {
   std::string right_side;
   std::string output;
   std::string start;
+  std::string history;
   std::string method = "auto";
   std::string preconditioner = "auto";
   std::int64_t poisson = not_given;
@@ -35,13 +38,41 @@ sparse_matrix matrix_of(const solve_arguments& given, const device& target) {
     throw input_error("solve: give either a matrix file or --poisson N");
   if (given.matrix.empty())
     return poisson({given.poisson, given.poisson, given.poisson}, {}, target);
+  if (is_npy(given.matrix)) return sparse_matrix::from_dense(read_array(given.matrix, target));
   return read_sparse(given.matrix, {}, target);
 }
 
 // Matrix Market files hold vectors as single columns.
 array read_vectors(const std::string& path, const device& target) {
-  const array values = read_dense(path, {}, target);
-  return values.ndim() == 2 && values.shape()[1] == 1 ? array(values(slice{}, 0)) : values;
+  const array values = read_array(path, target);
+  const bool is_column = !is_npy(path) && values.ndim() == 2 && values.shape()[1] == 1;
+  return is_column ? array(values(slice{}, 0)) : values;
+}
+
+// Before the solve, which may be long.
+void require_folder_of(const std::filesystem::path& output) {
+  std::error_code unknown;
+  if (output.has_parent_path() && !std::filesystem::is_directory(output.parent_path(), unknown))
+    throw input_error(fmt::format("cannot write {}: its folder does not exist", output.string()));
+}
+
+solve_result solve_with_progress(const sparse_matrix& a, const array& b, solve_options options) {
+  progress_line progress;
+  if (has_terminal()) {
+    options.history = true;
+    options.callback = [&](const solve_progress& now) {
+      progress.show(fmt::format("iteration {}, residual {:.2e}", now.iterations, now.residual));
+      return true;
+    };
+  }
+  return solve(a, b, options);
+}
+
+void write_history(const std::string& path, const std::vector<double>& history,
+                   const device& target) {
+  write_array(path, target.info().f64
+                        ? from_host(history, target)
+                        : from_host(std::vector<float>(history.begin(), history.end()), target));
 }
 
 solve_options options_of(const solve_arguments& given) {
@@ -50,6 +81,7 @@ solve_options options_of(const solve_arguments& given) {
                         .atol = given.atol,
                         .restart = given.restart,
                         .mixed_precision = given.mixed_precision,
+                        .history = !given.history.empty(),
                         .throw_on_failure = false};
   if (given.rtol != static_cast<double>(not_given)) options.rtol = given.rtol;
   if (given.max_iterations != not_given) options.max_iterations = given.max_iterations;
@@ -81,15 +113,19 @@ void report(const sparse_matrix& a, const solve_result& result, bool as_json) {
 
 exit_status run_solve(const solve_arguments& given, const common_options& common) {
   solve_options options = options_of(given);
+  require_folder_of(given.output);
+  require_folder_of(given.history);
   const device target = common.open();
   const sparse_matrix a = matrix_of(given, target);
   const array b = given.right_side.empty() ? ones({a.rows()}, a.dtype(), target)
                                            : read_vectors(given.right_side, target);
   if (!given.start.empty()) options.x0 = read_vectors(given.start, target);
 
-  const solve_result result = solve(a, b, options);
+  const solve_result result = solve_with_progress(a, b, options);
   const bool converged = result.status == solve_status::converged;
-  if (converged && !given.output.empty()) write_matrix_market(given.output, result.x);
+  if (converged && !given.output.empty()) write_array(given.output, result.x);
+  if (!given.history.empty()) write_history(given.history, result.history, target);
+  if (has_terminal()) fmt::print(stderr, "{}", log_plot(result.history));
   report(a, result, common.json);
   if (!converged) throw not_converged(result);
   return exit_status::success;
@@ -100,16 +136,17 @@ command solve_command() {
   return {
       "solve",
       "Solve a sparse system A x = b",
-      {{"A", "The matrix: a .mtx or .mtx.gz file", &given->matrix},
+      {{"A", "The matrix: a .mtx, .mtx.gz or .npy file", &given->matrix},
        {"B", "One right-hand side, or one in each column; all ones by default", &given->right_side},
        {"-o,--output", "Where to write x, if the solve succeeds", &given->output},
        {"--poisson", "In place of A: the 3-D Poisson problem on an N^3 grid", &given->poisson},
-       {"--method", "auto, cg, minres, bicgstab or lsqr", &given->method},
+       {"--method", "auto, cg, minres, bicgstab, gmres, fgmres or lsqr", &given->method},
        {"--preconditioner", "auto, none or jacobi", &given->preconditioner},
        {"--rtol", "The residual to reach, relative to b; 1e-8, or 1e-5 without f64", &given->rtol},
        {"--atol", "An absolute residual that is also good enough", &given->atol},
        {"--max-iterations", "For each right-hand side", &given->max_iterations},
        {"--x0", "A file with the start vector", &given->start},
+       {"--history", "Where to write the residual of each iteration", &given->history},
        {"--restart", "The length of a cycle of GMRES", &given->restart},
        {"--mixed-precision", "Iterate in f32 and refine in f64", &given->mixed_precision}},
       [given](const common_options& common) { return run_solve(*given, common); }};

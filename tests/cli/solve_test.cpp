@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "claret/array_file.hpp"
 #include "claret/matrix_market.hpp"
 #include "support/sparse_reference.hpp"
 
@@ -29,6 +31,27 @@ TEST(SolveCommand, SolvesAFileAndReportsAsJson) {
       host_sparse::of(a).residual(cr::read_dense(output), support::complexes(a.rows(), 1));
   EXPECT_LE(residual, support::has_f64() ? 1e-8 : 1e-5);
   EXPECT_NEAR(report["residual"], residual, residual / 4);
+}
+
+TEST(SolveCommand, TakesNpyFilesAndSavesTheHistory) {
+  const support::temporary_folder folder;
+  const std::string right_side = folder.path() / "b.npy";
+  const std::string output = folder.path() / "x.npy";
+  const std::string history = folder.path() / "history.csv";
+  const std::string matrix = folder.path() / "a.mtx";
+  const cr::sparse_matrix a = cr::poisson({9, 10, 11});
+  const support::complexes b = support::small_integers(a.rows());
+  cr::write_matrix_market(matrix, a);
+  cr::write_array(right_side, host_sparse::array_of(b, a.dtype()));
+
+  const support::process_result run =
+      run_cli({"solve", matrix, right_side, "-o", output, "--history", history, "--method", "cg",
+               "--preconditioner", "none", "--rtol", "1e-4", "--json"});
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(run.err, "") << "there is no terminal to plot on";
+  EXPECT_LE(host_sparse::of(a).residual(cr::read_array(output), b), 1e-4);
+  EXPECT_EQ(nlohmann::json::parse(run.out)["iterations"],
+            std::ranges::count(support::read_file(history), '\n'));
 }
 
 TEST(SolveCommand, AFailedSolveWritesNoAnswer) {
