@@ -18,7 +18,7 @@ double raw_triad_seconds(std::int64_t count) {
        "  z[i] = x[i] + 2.0f * y[i];\n"
        "}\n",
        "-DT=float" + std::to_string(width)});
-  const owned_kernel kernel(clCreateKernel(program.get(), "triad", nullptr));
+  const owned_kernel kernel(clCreateKernel(program->handle.get(), "triad", nullptr));
 
   const std::vector<float> values = random_floats(count);
   std::array<buffer_ptr, 3> buffers;
