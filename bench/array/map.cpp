@@ -10,8 +10,6 @@ namespace {
 
 int exponent() { return on_gpu() ? 26 : 24; }
 
-cr::expr silu(const cr::expr& x) { return x * cr::sigmoid(x); }
-
 double silu_seconds(const std::vector<float>& values) {
   const cr::array x = cr::from_host(values);
   cr::array y;
@@ -51,7 +49,7 @@ const suite small_silu("A3", [] {
           .peers = {{"raw launch", raw_triad_seconds(4096)},
                     {"ViennaCL", viennacl_silu_seconds(values)}}});
   const cr::array x = cr::from_host(values);
-  const auto compiled = cr::compile(silu);
+  const auto compiled = cr::compile([](const cr::expr& v) { return v * cr::sigmoid(v); });
   cr::array y;
   report({.work = "the same through compile", .seconds = time_of([&] { y = compiled(x); })});
   report({.work = "norm of the same", .seconds = time_of([&] { y = cr::norm(x); })});
@@ -63,7 +61,7 @@ void report_forms(const std::string& form, const cr::expr& x, const cr::expr& y,
   const bool has_silu = cr::is_inexact(x.dtype()) && !cr::is_complex(x.dtype());
   const bool repeats = y_bytes < bytes;
   cr::array result;
-  const auto map = [&](const cr::expr& v) { return has_silu ? silu(v) : (v * v) + 1; };
+  const auto map = [&](const cr::expr& v) { return has_silu ? v * cr::sigmoid(v) : (v * v) + 1; };
   const double map_seconds = time_of([&] { result = map(repeats ? x + y : y); });
   report({.work = fmt::format("{}, {}", has_silu ? "SiLU" : "x * x + 1", form),
           .seconds = map_seconds,
