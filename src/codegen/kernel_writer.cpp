@@ -32,6 +32,7 @@ position position_of(indexer& indices, const hook_form& form) {
 kernel_writer::kernel_writer(stage& out, std::string name)
     : out_(out),
       name_(std::move(name)),
+      library_(out.device()),
       parameters_(out.draft(), library_),
       once_(out, library_, parameters_),
       totals_(parts()) {}
