@@ -45,6 +45,9 @@ struct contract {
   /// Anchors with equal, non-empty `chain` and the same name can share a kernel.
   std::vector<std::int64_t> chain{};
 
+  /// If not empty, the `chain` that the next anchor must have instead; their sizes may then differ.
+  std::vector<std::int64_t> next_chain{};
+
   /// Results after the first, which `make_result` selects.
   std::vector<result_spec> extra_results{};
 

@@ -126,7 +126,8 @@ class fuser {
     const bool gains =
         reads_elements(root, index) || (terms.sweeps && shared_bytes(root, host) > 0);
     if (host.anchor == nullptr) return gains && terms.sweeps && host.size == root.domain;
-    return gains && !terms.chain.empty() && terms.chain == host.terms.chain &&
+    const auto& awaited = host.terms.next_chain.empty() ? host.terms.chain : host.terms.next_chain;
+    return gains && !terms.chain.empty() && terms.chain == awaited &&
            anchor.name() == host.anchor->anchor->name();
   }
 
@@ -207,6 +208,9 @@ class fuser {
       }
       host.anchor = &value;
       host.terms = value.anchor->terms();
+      host.size = value.size;
+    } else if (part == role::anchor && !host.terms.next_chain.empty()) {
+      host.terms.next_chain = value.anchor->terms().next_chain;
       host.size = value.size;
     }
     if (part == role::anchor) host.last_anchor = host.entries.size();
