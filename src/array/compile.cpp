@@ -69,6 +69,8 @@ digest form_of(std::span<const node_ptr> arguments) {
     key.insert(key.end(), {static_cast<std::int64_t>(argument->type),
                            std::bit_cast<std::intptr_t>(argument->device.get()), fuses ? 1 : 0,
                            argument->offset, argument->shape.size()});
+    const auto [batches, channels, rows, columns] = argument->image;
+    key.insert(key.end(), {batches, channels, rows, columns});
     key.insert(key.end(), argument->shape.begin(), argument->shape.end());
     key.insert(key.end(), argument->strides.begin(), argument->strides.end());
   }

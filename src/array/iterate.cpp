@@ -70,7 +70,7 @@ struct traced_step {
           to_string(value->shape), value->device == before.device ? "" : " on another device");
     }
     if (&plain_source(*value) != value.get()) value = value->inputs.front();
-    if (is_leaf(*value) || std::ranges::find(outputs, value) != outputs.end())
+    if (is_leaf(*value) || value->image || std::ranges::find(outputs, value) != outputs.end())
       value = make_copy(std::move(value));
     outputs.push_back(std::move(value));
     fields.push_back(field);
@@ -173,7 +173,8 @@ arrays own_state(arrays start, const traced_step& traced, const stop_test& stop)
   for (int field = 0; field < std::ssize(start); ++field) {
     const node_ptr& value = start[field].node();
     const bool is_written = std::ranges::find(traced.fields, field) != traced.fields.end();
-    const bool is_shared = value.use_count() > 1 || value->storage.use_count() > 1;
+    const bool is_shared =
+        value.use_count() > 1 || value->storage.use_count() > 1 || value->storage->is_adopted();
     wanted.push_back(value->is_plain_buffer() && !(is_written && is_shared) ? expr(value)
                                                                             : copy(expr(value)));
   }

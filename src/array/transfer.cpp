@@ -51,7 +51,7 @@ node_ptr dense_as(const expr& values, dtype type) {
     fail("to_host: complex numbers are no {}; take their real part or their abs", name_of(type));
   }
   node_ptr dense = make_cast(values.node(), type);
-  if (!layout_of(*dense).contiguous()) dense = make_copy(std::move(dense));
+  if (dense->image || !layout_of(*dense).contiguous()) dense = make_copy(std::move(dense));
   return detail::evaluate(std::move(dense));
 }
 

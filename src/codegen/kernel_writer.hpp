@@ -63,6 +63,11 @@ class kernel_writer {
   void pointer(std::string_view name, const node& stored);
   void pointer(std::string_view name, int slot, bool writable);
 
+  /// The image that the kernel writes `result` to.
+  void image(std::string_view name, const node& result) {
+    define(name, parameters_.image(result, true));
+  }
+
   /// `name(indices...)` returns elements of `operand`, converted to `as` if that is given.
   void load_hook(std::string_view name, const node& operand, const hook_form& form,
                  std::optional<dtype> as = {});

@@ -56,6 +56,8 @@ bool stage::is_loaded(const node& value) const {
 
 std::optional<memory_view> stage::in_memory(const node& operand) const {
   constexpr std::int64_t aligned = 16;
+  if (operand.image || (operand.kind == node_kind::view && operand.input().image))
+    return std::nullopt;
   if (operand.kind == node_kind::buffer) {
     return memory_view{&operand,
                        {operand.shape, operand.strides},
