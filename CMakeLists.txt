@@ -45,6 +45,8 @@ target_compile_definitions(claret_cli PRIVATE CLARET_VERSION="${PROJECT_VERSION}
 target_link_libraries(claret_cli PRIVATE claret CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(claret_cli PROPERTIES OUTPUT_NAME claret)
 
+include(cmake/onnx.cmake OPTIONAL)
+include(cmake/mpi.cmake OPTIONAL)
 include(cmake/install.cmake)
 
 if(CLARET_BUILD_TESTS)
