@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "codegen/checked_index.cl.hpp"
+#include "codegen/image_load.hpp"
 #include "codegen/prologue.hpp"
+#include "codegen/user_call.hpp"
 #include "runtime/fail.hpp"
 
 namespace claret::detail {
@@ -46,6 +48,7 @@ value scope::compute(const node& source, const position& at) {
 }
 
 value scope::load(const node& source, const position& at) {
+  if (source.image) return load_from_image(kernel_, *this, source, at);
   const memory_view view = kernel_.out.in_memory(source).value();
   const auto [index, adjacent, aligned] = indices_.locate(indices_.through(view.where, at));
   const std::string start = kernel_.parameters.address_of(source);
@@ -103,6 +106,9 @@ value scope::apply(const node& source, const position& at) {
   }
   function_library& library = kernel_.library;
   if (source.op->rule == typing::cast) return library.cast(operands.front(), source.type);
+  if (!source.op->definition.empty()) {
+    return call_user_function(library, *source.op, operands, source.type, lanes);
+  }
 
   std::vector<std::string> texts;
   texts.reserve(operands.size());
