@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "claret/elementwise.hpp"
@@ -16,7 +17,7 @@ namespace {
 using detail::fail;
 using detail::item_kernel;
 
-enum class row_fault : std::uint8_t { none, unsorted, bad_column, bad_offsets };
+enum class csr_fault : std::uint8_t { none, unsorted, bad_column, bad_offsets };
 
 sparse_matrix make_matrix(const dims& shape, array offsets, array indices, array values,
                           sparse_format format) {
@@ -53,19 +54,22 @@ sparse_matrix sparse_matrix::from_csr(const dims& shape, const expr& offsets, co
     if (a.nnz() > 0) fail("from_csr: a matrix without rows cannot have {} entries", a.nnz());
     return a;
   }
+  const dims items{std::max(a.rows(), a.nnz())};
   array faults;
-  item_kernel(a.device(), detail::pattern_cl, "inspect_rows")(a.rows(), a.offsets(), a.indices(),
-                                                              a.nnz(), a.columns(),
-                                                              out(faults, {a.rows()}, dtype::i32));
-  const auto worst = static_cast<row_fault>(max(faults).item<int>());
-  if (worst == row_fault::none) return a;
-  if (worst == row_fault::unsorted)
+  item_kernel(a.device(), detail::pattern_cl, "inspect_csr")(items[0], a.offsets(), a.rows(),
+                                                             a.indices(), a.nnz(), a.columns(),
+                                                             out(faults, items, dtype::u8));
+  const auto worst = static_cast<csr_fault>(max(faults).item<std::uint8_t>());
+  if (worst == csr_fault::none) return a;
+  if (worst == csr_fault::unsorted)
     return from_coo(shape, a.row_indices(), a.indices(), a.values());
-  const auto row = argmax(faults).item<std::int64_t>();
-  if (worst == row_fault::bad_column)
-    fail("from_csr: row {} has a column outside the shape {}", row, to_string(shape));
+  const auto place = argmax(faults).item<std::int64_t>();
+  if (worst == csr_fault::bad_column) {
+    fail("from_csr: row {} has a column outside the shape {}", a.row_indices()(place).item<int>(),
+         to_string(shape));
+  }
   fail("from_csr: the offsets must rise from 0 to the {} entries, and do not at row {}", a.nnz(),
-       row);
+       place);
 }
 
 const detail::matrix_state& sparse_matrix::state() const {

@@ -1,17 +1,19 @@
-// The worst that is wrong with each row; the numbers are those of `row_fault`.
-__kernel void inspect_rows(const int count, __global const int* offsets,
-                           __global const int* indices, const int entries, const int columns,
-                           __global int* faults) {
-  ITEM(row);
-  const int start = offsets[row], end = offsets[row + 1];
-  const bool misplaced = start < 0 || start > end || end > entries || (row == 0 && start != 0) ||
-                         (row == count - 1 && end != entries);
-  int fault = misplaced ? 3 : 0;
-  for (int entry = start; entry < end && fault < 2; ++entry) {
-    if (entry > start && indices[entry] <= indices[entry - 1]) fault = 1;
-    if (indices[entry] < 0 || indices[entry] >= columns) fault = 2;
+// The worst that is wrong with row `i` and with entry `i`; the numbers are those of `csr_fault`.
+__kernel void inspect_csr(const int count, __global const int* offsets, const int rows,
+                          __global const int* indices, const int entries, const int columns,
+                          __global uchar* faults) {
+  ITEM(i);
+  int fault = 0;
+  if (i < entries) {
+    const bool falls = i > 0 && indices[i] <= indices[i - 1];
+    if (falls && offsets[lower_bound(offsets, 0, rows, i)] != i) fault = 1;
+    if (indices[i] < 0 || indices[i] >= columns) fault = 2;
   }
-  faults[row] = fault;
+  if (i < rows) {
+    const int start = offsets[i], end = offsets[i + 1];
+    if (start > end || (i == 0 && start != 0) || (i == rows - 1 && end != entries)) fault = 3;
+  }
+  faults[i] = fault;
 }
 
 __kernel void find_rows(const int count, __global const int* offsets, const int rows,
