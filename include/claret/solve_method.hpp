@@ -14,6 +14,7 @@ enum class solve_method : std::uint8_t {
   gmres,     ///< For any square matrix, in cycles of `restart` iterations.
   fgmres,    ///< The same, for a preconditioner that is not linear. It needs twice the memory.
   lsqr,      ///< For any shape: the least-squares solution of least norm.
+  direct,    ///< Sparse LU on the host, for square matrices whose factors fit.
 };
 
 /// The names are those of the command line. An unknown one is an `input_error`.
@@ -25,6 +26,7 @@ enum class solve_status : std::uint8_t {
   max_iterations,  ///< The limit came first.
   stagnated,       ///< More iterations no longer help, as when rounding bars the tolerance.
   breakdown,       ///< The method diverged or divided by zero.
+  singular,        ///< The matrix has no inverse, to working precision.
   cancelled,       ///< The callback said so.
 };
 

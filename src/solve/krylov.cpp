@@ -16,7 +16,7 @@ struct entry {
 constexpr std::array methods{entry{"auto", nullptr},          entry{"cg", detail::cg},
                              entry{"minres", detail::minres}, entry{"bicgstab", detail::bicgstab},
                              entry{"gmres", detail::gmres},   entry{"fgmres", detail::fgmres},
-                             entry{"lsqr", detail::lsqr}};
+                             entry{"lsqr", detail::lsqr},     entry{"direct", nullptr}};
 
 }  // namespace
 
@@ -29,7 +29,8 @@ solve_method method_named(std::string_view name) {
 }
 
 std::string_view name_of(solve_status status) {
-  constexpr std::array names{"converged", "max_iterations", "stagnated", "breakdown", "cancelled"};
+  constexpr std::array names{"converged", "max_iterations", "stagnated",
+                             "breakdown", "singular",       "cancelled"};
   return names.at(static_cast<std::size_t>(status));
 }
 
