@@ -137,8 +137,9 @@ node_ptr make_anchor(std::shared_ptr<const skeleton> anchor, std::vector<node_pt
   for (std::size_t index = 0; index < operands.size(); ++index) {
     node_ptr& operand = operands[index];
     const bool scattered = operand->kind == node_kind::buffer && !operand->is_plain_buffer();
+    const bool in_image = operand->image || (operand->is_reshape() && operand->input().image);
     if (terms.operands[index] == front::plain &&
-        (scattered || operand->kind == node_kind::scalar)) {
+        (scattered || in_image || operand->kind == node_kind::scalar)) {
       operand = make_copy(std::move(operand));
     }
   }

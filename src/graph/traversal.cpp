@@ -72,7 +72,7 @@ void traversal::add(const node_ptr& value) {
 
   key_.push_back(static_cast<std::int64_t>(n.kind) | (static_cast<std::int64_t>(n.type) << 8) |
                  (std::int64_t{n.shape.size()} << 16) | (std::int64_t{n.axis} << 24) |
-                 (std::ssize(n.inputs) << 40));
+                 (std::int64_t{n.image ? 1 : 0} << 39) | (std::ssize(n.inputs) << 40));
   key_.insert(key_.end(), n.shape.begin(), n.shape.end());
   for (const node_ptr& input : n.inputs) {
     const int number = number_of(*input);
@@ -83,6 +83,9 @@ void traversal::add(const node_ptr& value) {
   if (n.anchor) {
     key_.push_back(hash_of(n.anchor->name()));
     n.anchor->add_to_key(key_);
+  }
+  if (const auto [batches, channels, rows, columns] = n.image; n.image) {
+    key_.insert(key_.end(), {batches, channels, rows, columns, n.offset});
   }
   if (n.kind == node_kind::buffer || n.kind == node_kind::view) add_layout(n);
   if (n.kind == node_kind::buffer || n.kind == node_kind::scalar) inputs_.push_back(&n);

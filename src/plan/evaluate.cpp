@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "graph/elementwise.hpp"
+#include "plan/ownership.hpp"
 #include "plan/roots.hpp"
 #include "runtime/fail.hpp"
 
@@ -34,7 +35,7 @@ std::pair<node_ptr, layout> to_compute(node_ptr wanted) {
     wanted = make_cast(std::move(wanted), type);
   }
   if (wanted->kind == node_kind::view && wanted->size == wanted->input().size &&
-      !is_leaf(wanted->input())) {
+      !is_leaf(wanted->input()) && !wanted->input().image) {
     return {wanted->inputs.front(), layout_of(*wanted)};
   }
   const layout where = layout::row_major(wanted->shape);
@@ -42,8 +43,48 @@ std::pair<node_ptr, layout> to_compute(node_ptr wanted) {
 }
 
 bool can_hold(const node& replaced, const node& output) {
-  return replaced.is_plain_buffer() && !replaced.traced && replaced.device == output.device &&
-         replaced.type == output.type && replaced.size == output.size;
+  return replaced.is_plain_buffer() && !replaced.traced && !output.image &&
+         replaced.device == output.device && replaced.type == output.type &&
+         replaced.size == output.size;
+}
+
+// An array that is made from an adopted one shares its memory, but does not write to it.
+node_ptr as_value(node_ptr held) {
+  return writes_through(held) ? with_layout(held, layout_of(*held)) : std::move(held);
+}
+
+// Runs the plan for one output, and returns its storage: that of `spare` where possible.
+buffer_ptr run(const device_ptr& device, traversal& graph, const node_ptr& output,
+               const node* spare) {
+  const int donor = spare != nullptr ? graph.input_in(spare->storage.get()) : plan_request::none;
+  plan_request request;
+  if (donor != plan_request::none) request.donors.push_back(donor);
+
+  const std::shared_ptr<plan> found = plan_for(*device, graph, {&output, 1}, request);
+  frame slots = found->bind(graph.inputs());
+  buffer_ptr& storage = slots[found->output_slot(0)].storage;
+  // With several launches, one could fail after another has spoilt the old value.
+  if (spare != nullptr && donor == plan_request::none && found->steps().size() == 1)
+    storage = spare->storage;
+  found->run(*device, slots);
+  return std::move(storage);
+}
+
+void write_through(const node& adopted, node_ptr value) {
+  if (is_leaf(*value) || value->kind == node_kind::view || value->image) {
+    value = make_copy(std::move(value));
+  }
+  const buffer_ptr result = run(adopted.device, walk({&value, 1}), value, &adopted);
+  if (result == adopted.storage || adopted.size == 0) return;
+  check(clEnqueueCopyBuffer(adopted.device->queue(), result->handle(), adopted.storage->handle(), 0,
+                            0, adopted.bytes(), 0, nullptr, nullptr),
+        "write to adopted memory");
+}
+
+bool must_write_through(const node_ptr& replaced, const node& value) {
+  return replaced && writes_through(replaced) && !replaced->image &&
+         replaced->device == value.device && replaced->type == value.type &&
+         replaced->shape == value.shape;
 }
 
 }  // namespace
@@ -74,7 +115,7 @@ node_ptr output_set::result(std::size_t index, const plan& ran, const frame& slo
   const auto& [kept, output, where] = origins_[index];
   if (kept) return kept;
   return make_buffer(device_, slots[ran.output_slot(output)].storage, computed_[output]->type,
-                     where);
+                     where, computed_[output]->image);
 }
 
 std::vector<node_ptr> evaluate(std::vector<node_ptr> wanted) {
@@ -93,28 +134,23 @@ std::vector<node_ptr> evaluate(std::vector<node_ptr> wanted) {
 
 node_ptr evaluate(node_ptr wanted, const node_ptr& replaced) {
   require_values(*wanted);
-  if (wanted->kind == node_kind::buffer) return wanted;
+  if (must_write_through(replaced, *wanted)) {
+    write_through(*replaced, std::move(wanted));
+    return replaced;
+  }
+  if (wanted->kind == node_kind::buffer) return as_value(std::move(wanted));
   const auto [output, where] = to_compute(std::exchange(wanted, nullptr));
   const device_ptr& device = device_of(*output);
   traversal& graph = walk({&output, 1});
 
-  const bool reusable = replaced && can_hold(*replaced, *output) && graph.holds_alone(replaced);
-  const int donor = reusable ? graph.input_in(replaced->storage.get()) : plan_request::none;
-  plan_request request;
-  if (donor != plan_request::none) request.donors.push_back(donor);
-
-  const std::shared_ptr<plan> found = plan_for(*device, graph, {&output, 1}, request);
-  frame slots = found->bind(graph.inputs());
-  buffer_ptr& storage = slots[found->output_slot(0)].storage;
-  // With several launches, one could fail after another has spoilt the old value.
-  if (reusable && donor == plan_request::none && found->steps().size() == 1)
-    storage = replaced->storage;
-  found->run(*device, slots);
+  const bool reusable = replaced && can_hold(*replaced, *output) &&
+                        !replaced->storage->is_adopted() && graph.holds_alone(replaced);
+  buffer_ptr storage = run(device, graph, output, reusable ? replaced.get() : nullptr);
   if (reusable && storage == replaced->storage && where.shape == replaced->shape &&
       where.contiguous()) {
     return replaced;
   }
-  return make_buffer(device, std::move(storage), output->type, where);
+  return make_buffer(device, std::move(storage), output->type, where, output->image);
 }
 
 std::string explain(std::vector<node_ptr> wanted) {

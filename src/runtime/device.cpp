@@ -108,17 +108,31 @@ std::vector<device_info> devices() {
   return infos;
 }
 
+device detail::device_in(cl_context context, cl_device_id id, cl_command_queue queue,
+                         const device_options& options) {
+  const std::vector<found_device>& all = discover_devices();
+  const auto listed = std::ranges::find(all, id, &found_device::id);
+  const device_info info = restricted(listed == all.end() ? describe(id) : listed->info, options);
+  check(clRetainContext(context), "retain the context");
+  owned_context shared_context(context);
+  cl_int status = CL_SUCCESS;
+  if (queue != nullptr) {
+    status = clRetainCommandQueue(queue);
+  } else {
+    const cl_command_queue_properties properties =
+        timeline::requested() ? CL_QUEUE_PROFILING_ENABLE : 0;
+    queue = clCreateCommandQueue(context, id, properties, &status);
+  }
+  check(status, "create a queue on " + info.name);
+  return device(device_state::create(std::move(shared_context), id, owned_queue(queue), info));
+}
+
 device open_device(std::string_view selector, const device_options& options) {
   const auto& [id, info] = select(selector);
   cl_int status = CL_SUCCESS;
-  detail::owned_context context(clCreateContext(nullptr, 1, &id, nullptr, nullptr, &status));
+  const detail::owned_context context(clCreateContext(nullptr, 1, &id, nullptr, nullptr, &status));
   detail::check(status, "open " + info.name);
-  const cl_command_queue_properties properties =
-      detail::timeline::requested() ? CL_QUEUE_PROFILING_ENABLE : 0;
-  detail::owned_queue queue(clCreateCommandQueue(context.get(), id, properties, &status));
-  detail::check(status, "create a queue on " + info.name);
-  return device(detail::device_state::create(std::move(context), id, std::move(queue),
-                                             restricted(info, options)));
+  return detail::device_in(context.get(), id, nullptr, options);
 }
 
 const device& default_device() {

@@ -17,4 +17,8 @@ const std::vector<found_device>& discover_devices();
 
 device_info describe(cl_device_id id);
 
+/// A device in an existing context, which it retains. It makes a queue if `queue` is null.
+device device_in(cl_context context, cl_device_id id, cl_command_queue queue,
+                 const device_options& options);
+
 }  // namespace claret::detail

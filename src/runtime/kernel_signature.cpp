@@ -3,7 +3,12 @@
 #include <fmt/format.h>
 
 #include <iomanip>
+#include <map>
+#include <set>
 #include <sstream>
+
+#include "runtime/source_text.hpp"
+#include "runtime/text.hpp"
 
 namespace claret {
 namespace detail {
@@ -15,6 +20,43 @@ Value argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info query) {
   clGetKernelArgInfo(kernel, index, query, sizeof value, &value, nullptr);
   return value;
 }
+
+// Other names for types. Conditional compilation can give a name several meanings.
+class aliases {
+ public:
+  explicit aliases(std::string_view source) {
+    const std::string code = replace_all(without_comments(source), "unsigned ", "u");
+    for (const std::string_view line : lines_of(code)) {
+      const std::vector<std::string_view> words = identifiers_in(line);
+      if (words.size() == 3 && words[0] == "define") add(words[1], words[2]);
+    }
+    for (auto at = code.find("typedef"); at != std::string::npos;
+         at = code.find("typedef", at + 1)) {
+      const std::string_view statement = std::string_view(code).substr(at, code.find(';', at) - at);
+      const std::vector<std::string_view> words = identifiers_in(statement);
+      const bool is_plain =
+          words.size() == 3 && statement.find_first_of("*[({") == std::string::npos;
+      add(words.back(), is_plain ? words[1] : words.back());
+    }
+  }
+
+  std::string resolved(std::string name) const {
+    constexpr int longest_chain = 8;
+    for (int link = 0; link < longest_chain; ++link) {
+      const auto found = meanings_.find(name);
+      if (found == meanings_.end() || found->second.size() != 1) break;
+      name = *found->second.begin();
+    }
+    return name;
+  }
+
+ private:
+  void add(std::string_view name, std::string_view meaning) {
+    meanings_[std::string(name)].emplace(meaning);
+  }
+
+  std::map<std::string, std::set<std::string>> meanings_;
+};
 
 kernel_parameter describe_parameter(cl_kernel kernel, cl_uint index) {
   kernel_parameter result;
@@ -52,7 +94,8 @@ owned_kernel create_kernel(cl_program program, const std::string& name) {
   return kernel;
 }
 
-std::vector<kernel_signature> signatures_of(cl_program program) {
+std::vector<kernel_signature> signatures_of(cl_program program, std::string_view source) {
+  const aliases types(source);
   std::vector<kernel_signature> signatures;
   std::istringstream names(queried_text(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES));
   for (std::string name; std::getline(names, name, ';');) {
@@ -62,7 +105,9 @@ std::vector<kernel_signature> signatures_of(cl_program program) {
           "describe the kernel " + name);
     kernel_signature& signature = signatures.emplace_back(kernel_signature{name, {}});
     for (cl_uint index = 0; index < count; ++index) {
-      signature.parameters.push_back(describe_parameter(kernel.get(), index));
+      kernel_parameter parameter = describe_parameter(kernel.get(), index);
+      parameter.type = types.resolved(replace_all(parameter.type, "unsigned ", "u"));
+      signature.parameters.push_back(std::move(parameter));
     }
   }
   return signatures;

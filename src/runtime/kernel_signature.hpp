@@ -22,8 +22,9 @@ std::string queried_text(Function get_info, Query... query) {
 
 owned_kernel create_kernel(cl_program program, const std::string& name);
 
-/// What the driver says of the kernels of a built program.
-std::vector<kernel_signature> signatures_of(cl_program program);
+/// What the driver says of the kernels of a built program. A typedef is replaced by its type if
+/// `source` gives it just one.
+std::vector<kernel_signature> signatures_of(cl_program program, std::string_view source);
 
 /// Drivers need not describe a program that they load from a binary, so the disk cache keeps the
 /// signatures as text.

@@ -112,7 +112,10 @@ program_ptr program_cache::build(const digest& key, const program_source& source
   if (!program) program = compile(context_, device_, source);
   cl_program handle = program.get();
   auto built = std::make_shared<built_program>(built_program{std::move(program), key});
-  if (source.with_signatures) built->signatures = signatures_of(handle);
+  if (source.with_signatures) {
+    const bool is_text = source.format == program_format::opencl_c;
+    built->signatures = signatures_of(handle, is_text ? source.text : "");
+  }
   if (disk_.enabled()) {
     if (const std::string binary = binary_of(handle); !binary.empty()) {
       disk_.store(key, to_text(built->signatures) + '\0' + binary);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/text.hpp"
+
 namespace claret::detail {
 namespace {
 
@@ -34,6 +36,11 @@ std::vector<std::string_view> identifiers_in(std::string_view text) {
     if (start != end && !is_digit(*start)) names.emplace_back(start, end);
   }
   return names;
+}
+
+std::string as_unix_text(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 
 std::vector<std::string_view> lines_of(std::string_view text) {

@@ -12,6 +12,9 @@ bool is_identifier(std::string_view text);
 /// Each run of letters, digits and underscores in `text` that does not begin with a digit.
 std::vector<std::string_view> identifiers_in(std::string_view text);
 
+/// With line feeds for line ends, and without a byte order mark.
+std::string as_unix_text(std::string_view text);
+
 /// Without their line feeds.
 std::vector<std::string_view> lines_of(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "array/image.hpp"
 #include "graph/number.hpp"
 
 namespace claret::detail {
@@ -30,8 +31,7 @@ std::string describe(const kernel_argument& given) {
 }
 
 bool takes_number(const std::optional<builtin_type>& declared, dtype actual) {
-  if (!declared) return true;
-  return declared->lanes == (is_complex(actual) ? 2 : 1) &&
+  return declared && declared->lanes == (is_complex(actual) ? 2 : 1) &&
          (is_inexact(declared->element) || !is_inexact(actual));
 }
 
@@ -39,6 +39,10 @@ bool takes(const kernel_state& kernel, std::size_t index, const kernel_argument&
   const kernel_parameter& parameter = kernel.signature.parameters[index];
   const std::optional<builtin_type>& declared = kernel.types[index];
   if (parameter.kind == parameter_kind::unknown) return true;
+  if (parameter.kind == parameter_kind::image) {
+    return parameter.type == "image2d_t" &&
+           given.role == (parameter.read_only ? use::in : use::out);
+  }
   const bool is_value = parameter.kind == parameter_kind::value;
   const bool is_pointer = parameter.kind == parameter_kind::global_pointer ||
                           parameter.kind == parameter_kind::constant_pointer;
@@ -87,6 +91,30 @@ bool is_host_number(const kernel_state& kernel, std::size_t index, const kernel_
   return kind == parameter_kind::value || (kind == parameter_kind::unknown && given.source->weak);
 }
 
+image_shape image_of(const kernel_state& kernel, std::size_t index, const kernel_argument& given,
+                     const device_info& device) {
+  const parameter_kind kind = kernel.signature.parameters[index].kind;
+  if (kind == parameter_kind::unknown) {
+    if (given.source) return is_whole_image(*given.source) ? given.source->image : image_shape{};
+    if (given.role != use::out || given.shape != nullptr || !is_image(*given.target)) return {};
+  } else if (kind != parameter_kind::image) {
+    return {};
+  }
+  if (given.source) {
+    if (is_whole_image(*given.source)) return given.source->image;
+    kernel.refuse(index,
+                  "needs an image: a whole tensor from to_image, of a size that the device "
+                  "allows");
+  }
+  const image_shape image =
+      image_for(kernel.signature.name, written_shape(given), written_type(given), device);
+  if (!image) {
+    kernel.refuse(index, "needs an image, but the device has none for the shape " +
+                             to_string(written_shape(given)));
+  }
+  return image;
+}
+
 void check_arguments(const kernel_state& kernel, const device_state& device,
                      std::span<const kernel_argument> arguments) {
   if (arguments.size() < kernel.arity()) kernel.refuse(arguments.size(), "has no argument");
@@ -97,7 +125,13 @@ void check_arguments(const kernel_state& kernel, const device_state& device,
   std::int64_t local_bytes = kernel.limits.local_memory;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const kernel_argument& given = arguments[index];
-    if (!takes(kernel, index, given)) kernel.refuse(index, "cannot take " + describe(given));
+    if (!takes(kernel, index, given)) {
+      const bool is_opaque =
+          !kernel.types[index] && kernel.signature.parameters[index].kind == parameter_kind::value;
+      kernel.refuse(
+          index, fmt::format("cannot take {}{}", describe(given),
+                             is_opaque ? "; claret does not know that type, so use by_value" : ""));
+    }
     check_device(kernel, index, device, given);
     if (is_written(given) &&
         std::ranges::count(arguments.first(index), given.target, &kernel_argument::target) > 0) {

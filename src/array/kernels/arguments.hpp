@@ -20,6 +20,10 @@ const dims& written_shape(const kernel_argument& given);
 /// Whether parameter `index` takes `given` as a number, though it is an `expr`.
 bool is_host_number(const kernel_state& kernel, std::size_t index, const kernel_argument& given);
 
+/// The image that parameter `index` reads or writes, or none if it takes a buffer.
+image_shape image_of(const kernel_state& kernel, std::size_t index, const kernel_argument& given,
+                     const device_info& device);
+
 /// These throw `input_error` unless the launch fits the kernel's signature and limits.
 void check_arguments(const kernel_state& kernel, const device_state& device,
                      std::span<const kernel_argument> arguments);

@@ -11,7 +11,6 @@
 #include "runtime/digest.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/source_text.hpp"
-#include "runtime/text.hpp"
 
 namespace claret::detail {
 namespace {
@@ -35,14 +34,6 @@ std::optional<std::string_view> directive(std::string_view code, std::string_vie
   return trimmed(code.substr(keyword.size()));
 }
 
-std::string as_unix_text(std::string_view text, const fs::path& file) {
-  if (text.find('\0') != absent) {
-    fail("{} is not text in UTF-8, nor a SPIR or SPIR-V binary", file.string());
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
-}
-
 class includer {
  public:
   explicit includer(const program_options& options)
@@ -57,7 +48,10 @@ class includer {
   std::string result() && { return std::move(result_); }
 
   void add(std::string_view raw, const fs::path& file) {
-    const std::string text = as_unix_text(raw, file);
+    if (raw.find('\0') != absent) {
+      fail("{} is not text in UTF-8, nor a SPIR or SPIR-V binary", file.string());
+    }
+    const std::string text = as_unix_text(raw);
     const std::string blanked = without_comments(text);
     const std::vector<std::string_view> lines = lines_of(text);
     const std::vector<std::string_view> codes = lines_of(blanked);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "array/image.hpp"
 #include "array/kernels/traced_launch.hpp"
 #include "plan/evaluate.hpp"
+#include "plan/ownership.hpp"
 
 namespace claret {
 namespace detail {
@@ -14,33 +16,30 @@ bool is_traced(const kernel_argument& given) {
                       : given.role == use::inout && given.target->node()->traced;
 }
 
-node_ptr as_plain_buffer(const node_ptr& value) {
+node_ptr memory_to_read(const node_ptr& value, const device_ptr& device, bool as_image) {
   if (value->is_plain_buffer()) return value;
-  // An elementwise result is row-major already, and a copy of it fuses to nothing.
+  if (as_image) return evaluate(value);
+  if (!value->device) return expr(value).to(claret::device(device)).node();
   return evaluate(make_copy(value));
 }
 
-bool can_write_in_place(const kernel_argument& given, const device_ptr& device) {
+bool can_write_in_place(const kernel_argument& given, const device_ptr& device, bool as_image) {
   if (!given.target->has_value()) return false;
   const node_ptr& held = given.target->node();
-  if (!held->is_plain_buffer() || held->traced || held->device != device) return false;
-  if (held->type != written_type(given) || held->shape != written_shape(given)) return false;
-  return held->storage->is_adopted() || (held.use_count() == 1 && held->storage.use_count() == 1);
+  return (as_image ? is_whole_image(*held) : held->is_plain_buffer()) && held->device == device &&
+         held->type == written_type(given) && held->shape == written_shape(given) &&
+         can_write(held);
 }
 
-// The buffer that the kernel gets for an array.
-node_ptr buffer_for(const kernel_argument& given, const device_ptr& device) {
-  if (given.source) {
-    const bool needs_device = !given.source->device;
-    return as_plain_buffer(needs_device ? expr(given.source).to(claret::device(device)).node()
-                                        : given.source);
-  }
-  if (can_write_in_place(given, device)) return given.target->node();
+node_ptr memory_to_write(const kernel_argument& given, const device_ptr& device,
+                         const image_shape& image) {
+  if (can_write_in_place(given, device, static_cast<bool>(image))) return given.target->node();
   if (given.role == use::inout) return evaluate(make_copy(given.target->node()));
   const dtype type = written_type(given);
   const dims& shape = written_shape(given);
   const auto bytes = checked_size(shape) * static_cast<std::int64_t>(itemsize(type));
-  return make_buffer(device, device->allocate(bytes), type, layout::row_major(shape));
+  return make_buffer(device, image ? device->allocate(image, type) : device->allocate(bytes), type,
+                     layout::row_major(shape), image);
 }
 
 void set_argument(const kernel_state& kernel, std::size_t index, const kernel_argument& given,
@@ -70,8 +69,11 @@ void launch_now(kernel_state& kernel, const device_ptr& device, const launch_ran
   std::vector<node_ptr> memory(arguments.size());
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const kernel_argument& given = arguments[index];
-    if (is_written(given) || (given.source && !is_host_number(kernel, index, given))) {
-      memory[index] = buffer_for(given, device);
+    const image_shape image = image_of(kernel, index, given, device->info());
+    if (is_written(given)) {
+      memory[index] = memory_to_write(given, device, image);
+    } else if (given.source && !is_host_number(kernel, index, given)) {
+      memory[index] = memory_to_read(given.source, device, static_cast<bool>(image));
     }
   }
   {

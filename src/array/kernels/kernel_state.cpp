@@ -17,19 +17,6 @@ const kernel_signature& signature_named(const built_program& program, std::strin
   fail("the program has no kernel named \"{}\"; it has {}", name, names.empty() ? "none" : names);
 }
 
-std::optional<builtin_type> parse_type(std::string_view name) {
-  for (int number = static_cast<int>(dtype::i8); number <= static_cast<int>(dtype::f64); ++number) {
-    const auto element = static_cast<dtype>(number);
-    if (!name.starts_with(opencl_name(element))) continue;
-    const std::string_view suffix = name.substr(opencl_name(element).size());
-    if (suffix.empty()) return builtin_type{element};
-    for (const int lanes : {2, 3, 4, 8, 16}) {
-      if (suffix == std::to_string(lanes)) return builtin_type{element, lanes};
-    }
-  }
-  return std::nullopt;
-}
-
 kernel_limits limits_of(cl_kernel kernel, cl_device_id device) {
   const auto query = [&](cl_kernel_work_group_info what, auto value) {
     check(clGetKernelWorkGroupInfo(kernel, device, what, sizeof value, &value, nullptr),
@@ -54,6 +41,19 @@ std::string_view opencl_name(dtype element) {
   return names.at(static_cast<std::size_t>(real_type(element)));
 }
 
+std::optional<builtin_type> parse_builtin_type(std::string_view name) {
+  for (int number = static_cast<int>(dtype::i8); number <= static_cast<int>(dtype::f64); ++number) {
+    const auto element = static_cast<dtype>(number);
+    if (!name.starts_with(opencl_name(element))) continue;
+    const std::string_view suffix = name.substr(opencl_name(element).size());
+    if (suffix.empty()) return builtin_type{element};
+    for (const int lanes : {2, 3, 4, 8, 16}) {
+      if (suffix == std::to_string(lanes)) return builtin_type{element, lanes};
+    }
+  }
+  return std::nullopt;
+}
+
 kernel_state::kernel_state(cl_device_id device, program_ptr built, std::string_view name)
     : program(std::move(built)),
       signature(signature_named(*program, name)),
@@ -61,7 +61,8 @@ kernel_state::kernel_state(cl_device_id device, program_ptr built, std::string_v
               signature.parameters.back().name == "claret_loop_status"),
       handle(create_kernel(program->handle.get(), signature.name)),
       limits(limits_of(handle.get(), device)) {
-  for (const kernel_parameter& one : signature.parameters) types.push_back(parse_type(one.type));
+  for (const kernel_parameter& one : signature.parameters)
+    types.push_back(parse_builtin_type(one.type));
   if (guarded) {
     check(clSetKernelArg(handle.get(), static_cast<cl_uint>(arity()), sizeof(cl_mem), nullptr),
           "set a kernel's argument");

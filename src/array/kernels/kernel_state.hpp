@@ -22,13 +22,15 @@ struct builtin_type {
 /// "half", "uint" and so on. A boolean is a "uchar", and a complex number that of its parts.
 std::string_view opencl_name(dtype element);
 
+std::optional<builtin_type> parse_builtin_type(std::string_view name);
+
 /// Everything behind a `kernel`, except its device: a device's caches can hold it.
 struct kernel_state {
   kernel_state(cl_device_id device, program_ptr built, std::string_view name);
 
   program_ptr program;
   const kernel_signature& signature;
-  std::vector<std::optional<builtin_type>> types;  ///< For each parameter; none for a typedef.
+  std::vector<std::optional<builtin_type>> types;  ///< For each parameter; none for other types.
   bool guarded;                                    ///< Its last parameter is `LOOP_STATUS`.
   owned_kernel handle;
   kernel_limits limits;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/image.hpp"
 #include "codegen/stage.hpp"
 #include "graph/elementwise.hpp"
 
@@ -36,7 +37,8 @@ class launch_skeleton final : public skeleton {
     }
     for (const auto& [binding, is_result] : arguments_) {
       const digest bytes = digest_of(binding.bytes);
-      add(binding.from, binding.index, is_result, bytes.high, bytes.low);
+      add(binding.from, binding.index, is_result, binding.image.width(), binding.image.height(),
+          bytes.high, bytes.low);
     }
     for (const auto& [type, size] : terms_.extra_results) add(type, size);
     for (const int operand : terms_.overwrites) add(operand);
@@ -77,7 +79,7 @@ class launch_skeleton final : public skeleton {
 // Sorts the arguments of a launch into operands, results and constants.
 struct launch_parts {
   std::vector<node_ptr> operands;
-  std::vector<const kernel_argument*> results;
+  std::vector<std::pair<const kernel_argument*, image_shape>> results;
   contract terms;
 
   int add_operand(node_ptr value, front form) {
@@ -86,19 +88,25 @@ struct launch_parts {
     return static_cast<int>(operands.size()) - 1;
   }
 
-  pending_argument add_result(const kernel_argument& given) {
+  pending_argument add_result(const kernel_argument& given, const image_shape& image) {
     const bool keeps = given.role == use::inout;
     terms.overwrites.push_back(keeps ? add_operand(given.target->node(), front::plain) : -1);
     if (!results.empty()) {
       terms.extra_results.push_back({written_type(given), checked_size(written_shape(given))});
     }
-    results.push_back(&given);
-    return {{source::slot, static_cast<int>(results.size()) - 1}, true};
+    results.emplace_back(&given, image);
+    return {{.from = source::slot, .index = static_cast<int>(results.size()) - 1, .image = image},
+            true};
   }
 
-  pending_argument add(const kernel_state& kernel, std::size_t index,
-                       const kernel_argument& given) {
-    if (is_written(given)) return add_result(given);
+  pending_argument add(const kernel_state& kernel, std::size_t index, const kernel_argument& given,
+                       const image_shape& image) {
+    if (is_written(given)) return add_result(given, image);
+    // As a plain operand, an image would be copied to a buffer.
+    if (image) {
+      return {
+          {.from = source::slot, .index = add_operand(given.source, front::cheap), .image = image}};
+    }
     if (given.role == use::local) return {{source::local, static_cast<int>(given.size)}};
     if (given.source && !is_host_number(kernel, index, given)) {
       return {{source::slot, add_operand(given.source, front::plain)}};
@@ -125,7 +133,9 @@ void record_launch(const std::shared_ptr<kernel_state>& kernel, const device_ptr
   std::vector<pending_argument> pending;
   pending.reserve(arguments.size());
   for (std::size_t index = 0; index < arguments.size(); ++index) {
-    pending.push_back(parts.add(*kernel, index, arguments[index]));
+    const kernel_argument& given = arguments[index];
+    pending.push_back(
+        parts.add(*kernel, index, given, image_of(*kernel, index, given, device->info())));
   }
   if (parts.results.empty()) {
     fail("kernel {}: inside compile or iterate, a launch needs an out or inout array",
@@ -134,13 +144,15 @@ void record_launch(const std::shared_ptr<kernel_state>& kernel, const device_ptr
   // The only traced operands may be numbers, which have no device.
   parts.add_operand(make_scalar(0, device), front::cheap);
 
-  const kernel_argument& first = *parts.results.front();
-  const node_ptr anchor = make_anchor(
-      std::make_shared<launch_skeleton>(kernel, range, std::move(parts.terms), std::move(pending)),
-      std::move(parts.operands), written_type(first), written_shape(first));
-  for (int index = 0; const kernel_argument* result : parts.results) {
-    *result->target =
-        expr(index == 0 ? anchor : make_result(anchor, index, written_shape(*result)));
+  const auto [first, first_image] = parts.results.front();
+  const node_ptr anchor = stored_in(
+      first_image,
+      make_anchor(std::make_shared<launch_skeleton>(kernel, range, std::move(parts.terms),
+                                                    std::move(pending)),
+                  std::move(parts.operands), written_type(*first), written_shape(*first)));
+  for (int index = 0; const auto& [result, image] : parts.results) {
+    *result->target = expr(
+        index == 0 ? anchor : stored_in(image, make_result(anchor, index, written_shape(*result))));
     ++index;
   }
 }
