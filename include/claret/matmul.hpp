@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "claret/array.hpp"
 
 namespace claret {
@@ -13,5 +15,8 @@ expr matmul(expr a, expr b);
 
 /// `a[i] * b[j]` for all elements of `a` and `b`, each flattened.
 expr outer(expr a, expr b);
+
+/// As `numpy.einsum`, such as "bij,bkj->bik". It is one `matmul` of views of the operands.
+expr einsum(std::string_view subscripts, expr a, expr b);
 
 }  // namespace claret
