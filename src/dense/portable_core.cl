@@ -5,6 +5,7 @@
 #define ROW_RUNS (ITEM_ROWS / ROW_RUN)
 #define COLUMN_RUNS (ITEM_COLUMNS / COLUMN_RUN)
 #define PATCH_WIDTH (ITEMS_ACROSS < 8 ? ITEMS_ACROSS : 8)
+#define SPARE_BYTES 0
 
 typedef real staged_t;
 typedef REALS(ROW_RUN) row_run_t;
@@ -48,18 +49,14 @@ INLINE void accumulate(sums_t* sums, __local const real* a, __local const real* 
 }
 
 // Without branches between them, the loads of a tail can all be in flight together.
-INLINE void store_runs(CONTEXT_PARAMETERS, sums_t* sums, const task_t task, const bool at_edge) {
+INLINE void store_sums(CONTEXT_PARAMETERS, sums_t* sums, const task_t task, __local real* spare) {
   UNROLLED for (uint i = 0; i < ITEM_ROWS; ++i) {
     const index_t row = task.top + row_of(i / ROW_RUN) + i % ROW_RUN;
     UNROLLED for (uint j = 0; j < ITEM_COLUMNS; j += STORE_WIDTH) {
       const index_t column = task.left + column_of(j / COLUMN_RUN) + j % COLUMN_RUN;
       const REALS(STORE_WIDTH) run = ((REALS(STORE_WIDTH)*)sums->at[i])[j / STORE_WIDTH];
-      if (!at_edge || (row < rows && column < columns)) store(task.plane, row, column, run);
+      if (!RAGGED_EDGES || (row < rows && column < columns)) store(task.plane, row, column, run);
     }
     settle();
   }
-}
-
-INLINE void store_sums(CONTEXT_PARAMETERS, sums_t* sums, const task_t task, __local real* spare) {
-  store_runs(CONTEXT, sums, task, RAGGED_EDGES);
 }

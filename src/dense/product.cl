@@ -3,6 +3,8 @@
 #define JOIN(a, b) JOIN_NOW(a, b)
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
+#define TARGET()  // What a core needs at the very start of the kernel.
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
 
 typedef REAL real;

@@ -30,6 +30,11 @@ product::product(stage& out, const product_size& given, const std::optional<tili
   if (slices > 1) partial_sums = out.scratch(sum, slices * size.batches * size.rows * size.columns);
 }
 
+dims product::extents(side which) const {
+  const auto [batches, rows, columns, depth] = given;
+  return which == side::a ? dims{batches, rows, depth} : dims{batches, depth, columns};
+}
+
 bool product::runs_along_depth(side which) const {
   const bool is_a = which == side::a;
   const std::int64_t row_length = is_a ? given.depth : given.columns;
@@ -61,6 +66,9 @@ int product::store_width(int most) const {
 product_writer::product_writer(const product& work, std::string name)
     : kernel_writer(work.out, std::move(name)), work_(work), text_(product_cl) {
   define("REAL", library().type(work.sum));
+  define("TILE_DEPTH", work.tile.depth);
+  define("ITEM_ROWS", work.tile.item_rows);
+  define("ITEM_COLUMNS", work.tile.item_columns);
   size("batches", work.size.batches);
   size("rows", work.size.rows);
   size("columns", work.size.columns);
@@ -70,11 +78,9 @@ product_writer::product_writer(const product& work, std::string name)
 
 // The operand's own elements, complex or not, converted for summing.
 void product_writer::hook_elements(std::string_view name, side which, lanes form) {
-  const auto [batches, rows, columns, depth] = work_.given;
   const bool is_a = which == side::a;
   const std::string in_order = fmt::format("{}_in_order", name);
-  const hook_form indices{is_a ? dims{batches, rows, depth} : dims{batches, depth, columns},
-                          form.width, form.along_depth == is_a ? 2 : 1};
+  const hook_form indices{work_.extents(which), form.width, form.along_depth == is_a ? 2 : 1};
   const node& source = work_.operand(which);
   load_hook(in_order, source, indices, work_.cell == 1 ? work_.sum : source.type);
   define(fmt::format("{}(batch, line, k)", name),
@@ -110,13 +116,18 @@ void product_writer::load(std::string_view name, side which, lanes form) {
   work_.cell == 1 ? hook_elements(name, which, form) : load_complex(name, which, form);
 }
 
-void product_writer::load_operand(side which, lanes form, int tile_lines) {
+void product_writer::define_operand(side which, bool along_depth) {
   const std::string letter(1, static_cast<char>(which));
-  load("load_" + letter, which, form);
-  define(letter + "_WIDTH", form.width);
-  define(letter + "_ALONG_DEPTH", form.along_depth ? 1 : 0);
-  define(letter + "_LINES", tile_lines);
+  define(letter + "_ALONG_DEPTH", along_depth ? 1 : 0);
+  define(letter + "_LINES", which == side::a ? work_.tile.rows : work_.tile.columns);
   define(letter + "_EXTENT", which == side::a ? "rows" : "columns");
+}
+
+void product_writer::load_operand(side which, lanes form) {
+  const std::string letter(1, static_cast<char>(which));
+  define_operand(which, form.along_depth);
+  define(letter + "_WIDTH", form.width);
+  load("load_" + letter, which, form);
 }
 
 void product_writer::store_result(std::string_view name, int width) {

@@ -28,6 +28,9 @@ class product {
   const node& operand(side which) const { return out.operand(which == side::a ? 0 : 1); }
   std::int64_t lines(side which) const { return which == side::a ? size.rows : size.columns; }
 
+  /// The operand's elements as a stack of matrices.
+  dims extents(side which) const;
+
   /// Whether the operand is denser in memory along the inner dimension than across it.
   bool runs_along_depth(side which) const;
 
@@ -50,7 +53,8 @@ class product {
 };
 
 /// Writes one launch of a product. Its text can use product.cl, and the sizes `batches`, `rows`,
-/// `columns`, `depth` and `slice_depth`.
+/// `columns`, `depth` and `slice_depth`, and the macros `TILE_DEPTH`, `ITEM_ROWS` and
+/// `ITEM_COLUMNS`.
 class product_writer : public kernel_writer {
  public:
   product_writer(const product& work, std::string name);
@@ -58,8 +62,11 @@ class product_writer : public kernel_writer {
   /// `name(batch, line, k)` returns sums' operands. All the lanes must exist.
   void load(std::string_view name, side which, lanes form);
 
-  /// `load_A` or `load_B`, with the macros `A_WIDTH`, `A_ALONG_DEPTH`, `A_LINES` and `A_EXTENT`.
-  void load_operand(side which, lanes form, int tile_lines);
+  /// The macros `A_ALONG_DEPTH`, `A_LINES` in a tile and `A_EXTENT` in all, or those of B.
+  void define_operand(side which, bool along_depth);
+
+  /// Those, and `load_A` with `A_WIDTH`.
+  void load_operand(side which, lanes form);
 
   /// `name(plane, row, column, sums)` takes `width` sums, a whole number of cells, of a slice.
   void store(std::string_view name, int width);

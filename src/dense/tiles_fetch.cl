@@ -12,26 +12,23 @@ INLINE uint2 spot_in_SIDE(const uint turn) {
   return SIDE_ALONG_DEPTH ? (uint2)(major, minor) : (uint2)(minor, major);
 }
 
-// Indices are clamped at the edges, which keeps branches out of the main loop. Surplus lines only
-// reach results that nobody stores, and `deposit` clears surplus terms.
+// Lines past the edge repeat the last one: that needs no branch, and nobody stores their results.
 INLINE void fetch_SIDE(CONTEXT_PARAMETERS, REALS(SIDE_WIDTH) * held, const index_t batch,
-                       const index_t first_line, const index_t first_k) {
+                       const index_t first_line, const index_t first_k, const bool may_overhang) {
   const index_t last_line = SIDE_EXTENT - (SIDE_ALONG_DEPTH ? 1 : SIDE_WIDTH);
-  const index_t last_k = depth - (SIDE_ALONG_DEPTH ? SIDE_WIDTH : 1);
   UNROLLED for (uint turn = 0; turn < SIDE_SHARE; ++turn) {
     const uint2 spot = spot_in_SIDE(turn);
     const index_t k = first_k + (index_t)spot.y;
-    held[turn] = load_SIDE(batch, min(first_line + (index_t)spot.x, last_line),
-                           RAGGED_DEPTH ? min(k, last_k) : k);
+    const bool exists = !may_overhang || k < depth;
+    held[turn] = load_SIDE(batch, min(first_line + (index_t)spot.x, last_line), exists ? k : 0);
+    if (!exists) held[turn] = 0;
   }
 }
 
-INLINE void deposit_SIDE(__local staged_t* tile, const REALS(SIDE_WIDTH) * held,
-                         const index_t terms) {
+INLINE void deposit_SIDE(__local staged_t* tile, const REALS(SIDE_WIDTH) * held) {
   if (SIDE_VECTORS < GROUP_SIZE && LOCAL_RANK >= SIDE_VECTORS) return;
   UNROLLED for (uint turn = 0; turn < SIDE_SHARE; ++turn) {
     const uint2 spot = spot_in_SIDE(turn);
-    const bool is_surplus = RAGGED_DEPTH && (index_t)spot.y >= terms;
-    put_SIDE(tile, spot.x, spot.y, is_surplus ? (REALS(SIDE_WIDTH))0 : held[turn]);
+    put_SIDE(tile, spot.x, spot.y, held[turn]);
   }
 }

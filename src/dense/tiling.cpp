@@ -1,17 +1,17 @@
 #include "dense/tiling.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "dense/nvidia/units.hpp"
+#include "dense/winners.hpp"
 #include "graph/layout.hpp"
 #include "graph/number.hpp"
-#include "plan/map.hpp"
 
 namespace claret::detail {
 namespace {
 
-int covering(std::int64_t extent, int least, int most) {
-  return static_cast<int>(power_of_two_from(std::clamp<std::int64_t>(extent, least, most)));
-}
+bool uses_matrix_units(const tiling& tile) { return tile.method >= method::warps; }
 
 bool is_tiny(const device_info& device, const product_size& size) {
   const std::int64_t outputs = size.rows * size.columns;
@@ -19,51 +19,63 @@ bool is_tiny(const device_info& device, const product_size& size) {
   return size.depth <= 32 && (outputs <= 512 || size.batches * outputs <= 16384);
 }
 
-// Three quarters of the vector registers hold sums: 12 of 16, or 24 of AVX-512's 32.
-tiling for_cpu(const device_info& device, dtype sum, const product_size& size) {
-  const int lanes = device.vector_bytes / static_cast<int>(itemsize(sum));
-  const int most_vectors = device.vector_bytes == 64 ? 4 : 2;
-  const int vectors = covering(ceil_div(size.columns, lanes), 1, most_vectors);
-  const int item_rows = vectors == most_vectors ? 6 : 12;
-  return {method::blocks, 96, 512, 256, item_rows, vectors * lanes};
+// With so few rows or columns that most of a tile would be wasted, memory is the limit.
+bool is_sliver(const device_info& device, dtype type, const product_size& size) {
+  if (!device.gpu_skeletons) {
+    return size.columns * std::int64_t(itemsize(sum_type(type))) <= device.vector_bytes;
+  }
+  return std::min(size.rows, size.columns) <= 16 && std::max(size.rows, size.columns) > 64;
 }
 
-std::int64_t local_bytes(const tiling& tile, dtype sum) {
-  constexpr std::int64_t padding = 8;
-  return 2 * (tile.rows + tile.columns + padding) * tile.depth *
-         static_cast<std::int64_t>(itemsize(sum));
+tiling narrowed(tiling tile, dtype type, const device_info& device, const product_size& size) {
+  if (tile.method == method::direct) return tile;
+  if (tile.method == method::blocks) {
+    tile.item_rows = 12;
+    tile.item_columns = device.vector_bytes / static_cast<int>(itemsize(sum_type(type)));
+    return tile;
+  }
+  const bool is_tall = size.rows > size.columns;
+  tile = is_tall ? tile : tile.transposed();
+  const int factor = std::min(size.rows, size.columns) <= 8 ? 4 : 2;
+  tile.columns /= factor;
+  tile.item_rows /= factor;
+  return is_tall ? tile : tile.transposed();
 }
 
-tiling for_gpu(const device_info& device, dtype sum, const product_size& size) {
-  tiling tile{method::tiles, 128, 128, 16, 8, 8};
-  if (size.columns <= 32 && size.rows > 64) {
-    const int columns = covering(size.columns, 8, 32);
-    tile = {method::tiles, 128, columns, 16, columns / 4, 4};
-  } else if (size.rows <= 32 && size.columns > 64) {
-    const int rows = covering(size.rows, 8, 32);
-    tile = {method::tiles, rows, 128, 16, rows / 4, 4};
-  } else if (std::min(size.rows, size.columns) <= 64 || itemsize(sum) == 8 ||
-             tile.tiles(size) < 2L * device.compute_units) {
-    tile = {method::tiles, 64, 64, 16, 4, 4};
-    if (std::min(size.rows, size.columns) <= 32 ||
-        tile.tiles(size) * ceil_div(size.depth, 256) < device.compute_units) {
-      tile = {method::tiles, 32, 32, 32, 2, 4};
-    }
-  }
-  constexpr std::int64_t kept_for_totals = 4096;
-  while (local_bytes(tile, sum) + kept_for_totals > device.local_memory && tile.depth > 4) {
-    tile.depth /= 2;
-  }
-  while (tile.group_size() > device.max_work_group_size) {
-    (tile.rows / tile.item_rows > tile.columns / tile.item_columns ? tile.rows : tile.columns) /= 2;
+// Narrower tiles are less efficient, but may leave fewer compute units idle in the last round.
+tiling with_full_rounds(tiling tile, const device_info& device, const product_size& size) {
+  constexpr int overhead = 48;  // Of a tile, in columns.
+  const auto cost = [&](const tiling& each) {
+    return ceil_div(each.tiles(size), device.compute_units) * (each.columns + overhead);
+  };
+  for (tiling half = tile; half.columns > 64;) {
+    half.item_columns = half.columns /= 2;
+    if (cost(half) < cost(tile)) tile = half;
   }
   return tile;
 }
 
 }  // namespace
 
+std::string_view name_of(method way) {
+  constexpr std::array names{"direct", "blocks", "tiles", "warps", "pipeline"};
+  return names.at(static_cast<std::size_t>(way));
+}
+
+std::string_view name_of(shape_class shapes) {
+  constexpr std::array names{"large", "medium", "small", "tall", "wide"};
+  return names.at(static_cast<std::size_t>(shapes));
+}
+
 std::int64_t tiling::group_size() const {
-  return method == method::blocks ? 1 : rows / item_rows * (columns / item_columns);
+  constexpr std::int64_t warp = 32;
+  const std::int64_t items = std::int64_t{rows / item_rows} * (columns / item_columns);
+  switch (method) {
+    case method::tiles: return items;
+    case method::warps: return items * warp;
+    case method::pipeline: return (4 * items + 1) * warp;
+    default: return 1;
+  }
 }
 
 std::int64_t tiling::tiles(const product_size& size) const {
@@ -75,24 +87,60 @@ dtype sum_type(dtype type) {
   return itemsize(type) == 8 ? dtype::u64 : dtype::u32;
 }
 
+shape_class class_of(const device_info& device, const product_size& size) {
+  if (!device.gpu_skeletons) return shape_class::large;
+  const auto tiles_of = [&](int side) { return tiling{method::tiles, side, side}.tiles(size); };
+  const auto [shorter, longer] = std::minmax(size.rows, size.columns);
+  if (shorter <= 32 && longer > 64) {
+    return size.rows > size.columns ? shape_class::tall : shape_class::wide;
+  }
+  if (shorter <= 32 || tiles_of(64) * ceil_div(size.depth, 256) < device.compute_units) {
+    return shape_class::small;
+  }
+  // Large products repay packing their operands.
+  constexpr double least_terms = 0x1p29;
+  const double terms =
+      static_cast<double>(size.batches * shorter * longer) * static_cast<double>(size.depth);
+  const bool is_large = shorter >= 256 && size.depth >= 256 && terms >= least_terms;
+  return is_large ? shape_class::large : shape_class::medium;
+}
+
+bool is_usable(device_state& device, dtype type, const tiling& tile) {
+  return !uses_matrix_units(tile) || has_matrix_units(device, tile.method, type);
+}
+
+tiling portable_tiling(const device_info& device, dtype type, const product_size& size) {
+  if (is_tiny(device, size)) return {};
+  const std::vector<tiling> list = candidates(device, type, class_of(device, size));
+  const tiling tile = *std::ranges::find_if_not(list, uses_matrix_units);
+  return is_sliver(device, type, size) ? narrowed(tile, type, device, size) : tile;
+}
+
 tiling choose_tiling(device_state& device, dtype type, const product_size& size) {
+  // A short sum in f32 has so little error that the units' own would show.
+  constexpr std::int64_t least_split_depth = 64;
   const device_info& info = device.info();
-  if (is_tiny(info, size)) return {};
-  return info.gpu_skeletons ? for_gpu(info, sum_type(type), size)
-                            : for_cpu(info, sum_type(type), size);
+  if (is_tiny(info, size) || is_sliver(info, type, size)) return portable_tiling(info, type, size);
+  const shape_class shapes = class_of(info, size);
+  std::vector<tiling> list = candidates(info, type, shapes);
+  if (const std::optional<tiling> tuned = winner(device, type, shapes))
+    list.insert(list.begin(), *tuned);
+  if (parts_of(type) > 1 && size.depth < least_split_depth) std::erase_if(list, uses_matrix_units);
+  const tiling tile = *std::ranges::find_if(
+      list, [&](const tiling& each) { return is_usable(device, type, each); });
+  return tile.method == method::pipeline ? with_full_rounds(tile, info, size) : tile;
 }
 
 std::int64_t slice_depth(const device_info& device, const tiling& tile, const product_size& size) {
   if (tile.method == method::direct) return size.depth;
   std::int64_t slices = tile.slices;
-  if (slices == 0) {
+  if (slices == 0 && size.depth > 256) {
     const bool is_gpu = device.gpu_skeletons;
-    const std::int64_t wanted =
-        is_gpu ? device.compute_units * (512 / tile.group_size()) : device.compute_units;
+    const std::int64_t resident = is_gpu ? std::max<std::int64_t>(512 / tile.group_size(), 1) : 1;
     const std::int64_t least_depth = is_gpu ? 128 : 2048;
-    slices = size.depth <= 256 ? 1 : std::min(wanted / tile.tiles(size), size.depth / least_depth);
+    slices = std::min(resident * device.compute_units / tile.tiles(size), size.depth / least_depth);
   }
-  return ceil_div(size.depth, std::max<std::int64_t>(slices, 1) * tile.depth) * tile.depth;
+  return round_up(ceil_div(size.depth, std::max<std::int64_t>(slices, 1)), tile.depth);
 }
 
 }  // namespace claret::detail

@@ -1,3 +1,5 @@
+#include "dense/launches.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -7,20 +9,14 @@
 #include "dense/blocks_pack.cl.hpp"
 #include "dense/direct.cl.hpp"
 #include "dense/fold.cl.hpp"
-#include "dense/matmul.hpp"
 #include "dense/plain_sums.cl.hpp"
 #include "dense/portable_core.cl.hpp"
 #include "dense/portable_tile.cl.hpp"
-#include "dense/product.hpp"
 #include "dense/tiles.cl.hpp"
 #include "dense/tiles_fetch.cl.hpp"
 
 namespace claret::detail {
 namespace {
-
-std::int64_t round_up(std::int64_t number, std::int64_t unit) {
-  return ceil_div(number, unit) * unit;
-}
 
 int vector_lanes(const product& work) {
   const device_info& device = work.out.device();
@@ -46,15 +42,40 @@ std::int64_t plain_group_size(const device_info& device) {
   return device.gpu_skeletons ? std::min<std::int64_t>(256, static_cast<std::int64_t>(most)) : 1;
 }
 
-void emit_direct(const product& work) {
-  const device_info& device = work.out.device();
-  const int width = static_cast<int>(std::gcd(work.size.columns, vector_lanes(work)));
-  product_writer kernel(work, "matmul_direct");
+// The extents of a CPU's tasks: as large as the tiling allows, and enough to go round.
+std::pair<std::int64_t, std::int64_t> task_extents(const product& work) {
+  const auto [batches, rows, columns, depth] = work.size;
+  const tiling& tile = work.tile;
+  const std::int64_t threads = work.out.device().compute_units;
+  const std::int64_t planes = batches * work.slices;
+  constexpr std::int64_t least_work = 1 << 19;  // Less is not worth waking a thread for.
+  const std::int64_t most_tasks =
+      std::min(4 * threads, result_size(work) / ((least_work / depth) + 1));
+  std::int64_t down = ceil_div(rows, 1024);
+  std::int64_t across = ceil_div(columns, tile.columns);
+  while (planes * down * across % threads != 0 && planes * down * across < most_tasks) {
+    ++(rows / down > columns / across ? down : across);
+  }
+  // Vectors of rows are loaded from the start of a task on, so that must be a multiple of 16.
+  return {round_up(ceil_div(rows, down), std::lcm(tile.item_rows, 16)),
+          round_up(ceil_div(columns, across), tile.item_columns)};
+}
+
+}  // namespace
+
+void include_plain_sums(product_writer& kernel, int width) {
   kernel.define("STORE_WIDTH", width);
   kernel.load("one_of_A", side::a, {});
   kernel.load("run_of_B", side::b, {false, width});
   kernel.store("store", width);
   kernel.include(plain_sums_cl);
+}
+
+void emit_direct(const product& work) {
+  const device_info& device = work.out.device();
+  const int width = static_cast<int>(std::gcd(work.size.columns, vector_lanes(work)));
+  product_writer kernel(work, "matmul_direct");
+  include_plain_sums(kernel, width);
   const std::int64_t group_size = plain_group_size(device);
   launch_in_chunks(kernel, device, direct_cl, result_size(work) / width, group_size, group_size);
 }
@@ -77,25 +98,6 @@ void emit_fold(const product& work) {
   launch_in_chunks(kernel, device, fold_cl, vectors, group_size / team, group_size);
 }
 
-// The extents of a CPU's tasks: as large as the tiling allows, and enough to go round.
-std::pair<std::int64_t, std::int64_t> task_extents(const product& work) {
-  const auto [batches, rows, columns, depth] = work.size;
-  const tiling& tile = work.tile;
-  const std::int64_t threads = work.out.device().compute_units;
-  const std::int64_t planes = batches * work.slices;
-  constexpr std::int64_t least_work = 1 << 19;  // Less is not worth waking a thread for.
-  const std::int64_t most_tasks =
-      std::min(4 * threads, result_size(work) / (least_work / depth + 1));
-  std::int64_t down = ceil_div(rows, 1024);
-  std::int64_t across = ceil_div(columns, tile.columns);
-  while (planes * down * across % threads != 0 && planes * down * across < most_tasks) {
-    ++(rows / down > columns / across ? down : across);
-  }
-  // Vectors of rows are loaded from the start of a task on, so that must be a multiple of 16.
-  return {round_up(ceil_div(rows, down), std::lcm(tile.item_rows, 16)),
-          round_up(ceil_div(columns, across), tile.item_columns)};
-}
-
 void emit_blocks(const product& work) {
   const tiling& tile = work.tile;
   const int width = std::min(vector_lanes(work), tile.item_columns);
@@ -112,8 +114,8 @@ void emit_blocks(const product& work) {
   product_writer kernel(work, "matmul_blocks");
   constexpr int most_complex_lanes = 8;
   const int load_width = work.cell == 1 ? width : std::min(width, most_complex_lanes);
-  kernel.load_operand(side::a, {work.runs_along_depth(side::a), load_width}, tile.rows);
-  kernel.load_operand(side::b, {work.runs_along_depth(side::b), load_width}, tile.columns);
+  kernel.load_operand(side::a, {work.runs_along_depth(side::a), load_width});
+  kernel.load_operand(side::b, {work.runs_along_depth(side::b), load_width});
   kernel.load("one_of_A", side::a, {});
   kernel.load("one_of_B", side::b, {});
   kernel.store("store_vector", width);
@@ -121,9 +123,6 @@ void emit_blocks(const product& work) {
   kernel.define("WIDTH", width);
   kernel.define("CELL", work.cell);
   kernel.define("PADDING", padding);
-  kernel.define("TILE_DEPTH", tile.depth);
-  kernel.define("ITEM_ROWS", tile.item_rows);
-  kernel.define("ITEM_COLUMNS", tile.item_columns);
   kernel.size("task_rows", task_rows);
   kernel.size("task_columns", task_columns);
   kernel.size("workspace_size", workspace_size);
@@ -133,80 +132,35 @@ void emit_blocks(const product& work) {
   kernel.launch(blocks_cl, groups, 1);
 }
 
+void launch_tiles(product_writer& kernel, const product& work, int widest) {
+  const tiling& tile = work.tile;
+  for (const side which : {side::a, side::b}) {
+    lanes form = work.coalesced(which);
+    const int lines = which == side::a ? tile.rows : tile.columns;
+    form.width = std::min(form.width, form.along_depth ? tile.depth : std::min(lines, widest));
+    kernel.load_operand(which, form);
+  }
+  kernel.define("AHEAD", tile.ahead);
+  kernel.include_for_each_side(tiles_fetch_cl);
+  kernel.launch(tiles_cl, tile.tiles(work.size) * work.slices, tile.group_size());
+}
+
 void emit_tiles(const product& work) {
   const tiling& tile = work.tile;
-  product_writer kernel(work, "matmul_tiles");
-  for (const auto& [which, lines] : {std::pair(side::a, tile.rows), {side::b, tile.columns}}) {
-    lanes form = work.coalesced(which);
-    form.width = std::min({form.width, form.along_depth ? tile.depth : lines,
-                           form.along_depth ? form.width : vector_lanes(work)});
-    kernel.load_operand(which, form, lines);
-  }
   const int column_run = std::min(tile.item_columns, vector_lanes(work));
   const int store_width = work.store_width(column_run);
+  const bool ragged = work.size.rows % tile.rows != 0 || work.size.columns % tile.columns != 0;
+  product_writer kernel(work, "matmul_tiles");
   kernel.store("store", store_width);
   kernel.define("STORE_WIDTH", store_width);
-  kernel.define("TILE_DEPTH", tile.depth);
-  kernel.define("RAGGED_DEPTH", work.size.depth % tile.depth != 0 ? 1 : 0);
-  const bool ragged = work.size.rows % tile.rows != 0 || work.size.columns % tile.columns != 0;
   kernel.define("RAGGED_EDGES", ragged ? 1 : 0);
-  kernel.define("ITEM_ROWS", tile.item_rows);
-  kernel.define("ITEM_COLUMNS", tile.item_columns);
   kernel.define("ROW_RUN", std::min(tile.item_rows, vector_lanes(work)));
   kernel.define("COLUMN_RUN", column_run);
   // A CPU that stands in for a GPU would take seconds to build the unrolled loop.
   kernel.define("DEPTH_LOOP", work.out.device().type == device_type::cpu ? "ROLLED" : "UNROLLED");
   kernel.include_for_each_side(portable_tile_cl);
   kernel.include(portable_core_cl);
-  kernel.include_for_each_side(tiles_fetch_cl);
-  kernel.launch(tiles_cl, tile.tiles(work.size) * work.slices, tile.group_size());
-}
-
-class matmul_skeleton final : public skeleton {
- public:
-  matmul_skeleton(const product_size& size, const std::optional<tiling>& forced)
-      : size_(size), forced_(forced) {}
-
-  std::string_view name() const override { return "matmul"; }
-
-  void add_to_key(std::vector<std::int64_t>& key) const override {
-    key.insert(key.end(), {size_.batches, size_.rows, size_.columns, forced_ ? 1 : 0});
-    if (!forced_) return;
-    key.insert(key.end(),
-               {static_cast<int>(forced_->method), forced_->rows, forced_->columns, forced_->depth,
-                forced_->item_rows, forced_->item_columns, forced_->slices});
-  }
-
-  // Each work-group leaves a partial result of a total, and there must not be too many of those.
-  contract terms() const override {
-    constexpr std::int64_t most_for_totals = 1 << 22;
-    return {.operands = {front::cheap, front::cheap},
-            .tail = true,
-            .totals = size_.batches * size_.rows * size_.columns <= most_for_totals};
-  }
-
-  void emit(stage& out) const override {
-    const product work(out, size_, forced_);
-    switch (work.tile.method) {
-      case method::direct: emit_direct(work); break;
-      case method::blocks: emit_blocks(work); break;
-      case method::tiles: emit_tiles(work); break;
-    }
-    if (work.slices > 1) emit_fold(work);
-  }
-
- private:
-  product_size size_;
-  std::optional<tiling> forced_;
-};
-
-}  // namespace
-
-node_ptr make_product(node_ptr a, node_ptr b, const product_size& size, const dims& shape,
-                      const std::optional<tiling>& forced) {
-  const dtype type = a->type;
-  return make_anchor(std::make_shared<matmul_skeleton>(size, forced), {std::move(a), std::move(b)},
-                     type, shape);
+  launch_tiles(kernel, work, vector_lanes(work));
 }
 
 }  // namespace claret::detail
