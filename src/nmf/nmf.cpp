@@ -1,0 +1,229 @@
+#include "claret/nmf.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "claret/claret.hpp"
+#include "claret/matmul.hpp"
+#include "claret/sparse.hpp"
+#include "nmf/updates.hpp"
+#include "runtime/fail.hpp"
+
+namespace claret {
+namespace {
+
+using detail::fail;
+using detail::nmf_factors;
+using detail::nmf_side;
+using detail::nmf_updates;
+
+constexpr int iterations_per_test = 10;
+constexpr int iterations_per_round = 1000;  // Their errors wait on the device.
+
+// The row and column of a stored entry.
+using locator = std::function<dims(std::int64_t)>;
+
+locator row_major(const dims& shape) {
+  return
+      [columns = shape[1]](std::int64_t index) { return dims(index / columns, index % columns); };
+}
+
+dtype working_type(dtype type) { return type == dtype::f64 ? dtype::f64 : dtype::f32; }
+
+void check_problem(const dims& shape, std::int64_t rank, const nmf_options& options) {
+  if (shape.size() != 2 || shape.product() == 0) {
+    fail("nmf: V must be a matrix with rows and columns, but has the shape {}", to_string(shape));
+  }
+  if (rank < 1 || rank > max_nmf_rank)
+    fail("nmf: the rank is {}, not from 1 to {}", rank, max_nmf_rank);
+  if (!(options.tolerance >= 0)) fail("nmf: the tolerance is {}, not 0 or more", options.tolerance);
+  if (options.max_iterations < 0)
+    fail("nmf: max_iterations is {}, not 0 or more", options.max_iterations);
+  if (options.loss != nmf_loss::frobenius && options.method == nmf_method::hals) {
+    fail("nmf: HALS is for the Frobenius loss only");
+  }
+}
+
+// The largest entry. Refuses any that is negative or not finite.
+double checked_maximum(std::string_view name, const expr& values, const locator& locate) {
+  if (is_complex(values.dtype()))
+    fail("nmf: {} must be real, but is {}", name, name_of(values.dtype()));
+  if (values.size() == 0) return 0;
+  const expr entries = ravel(astype(values, working_type(values.dtype())));
+  const expr marked = where(entries >= 0, entries, std::numeric_limits<float>::infinity());
+  const auto largest = max(marked).item<double>();
+  if (std::isfinite(largest)) return largest;
+  const auto index = argmax(marked).item<std::int64_t>();
+  const dims place = locate(index);
+  fail("nmf: {} must be finite and not negative, but has {} at row {}, column {} (counting from 0)",
+       name, entries(index).item<double>(), place[0], place[1]);
+}
+
+// A power of two by which to multiply each factor, and V twice, so that no sum of squares can
+// overflow or vanish. It is 1 for all but extreme data, which spares a copy of V.
+double balancing_scale(double largest) {
+  constexpr int harmless = 20;
+  const int exponent = largest > 0 ? std::ilogb(largest) : 0;
+  return std::abs(exponent) <= harmless ? 1 : std::ldexp(1.0, -exponent / 2);
+}
+
+array balanced(const expr& values, double scale) {
+  const expr converted = astype(values, working_type(values.dtype()));
+  return scale == 1 ? converted : converted * scale * scale;
+}
+
+struct problem {
+  dims shape;
+  nmf_side v;
+  nmf_side v_t;
+  double scale;
+};
+
+// Random entries have the size at which W H has the mean of V.
+nmf_factors start_of(const problem& given, std::int64_t rank, const nmf_options& options) {
+  const array& values = given.v.values;
+  const auto terms = static_cast<double>(given.shape.product()) * static_cast<double>(rank);
+  const expr size = 2 * sqrt(sum(values) / terms);
+  const std::int64_t rows = given.shape[0];
+  const expr drawn = size * random::uniform({rows + given.shape[1], rank}, options.seed,
+                                            values.dtype(), values.device());
+  const auto checked = [&](std::string_view name, const array& factor, const dims& shape) {
+    if (factor.shape() != shape) {
+      fail("nmf: {} must have the shape {}, but has {}", name, to_string(shape),
+           to_string(factor.shape()));
+    }
+    checked_maximum(name, factor, row_major(shape));
+    return astype(factor, values.dtype()) * given.scale;
+  };
+  const expr w =
+      options.w0.has_value() ? checked("w0", options.w0, {rows, rank}) : drawn(slice{0, rows});
+  const expr h_t = options.h0.has_value()
+                       ? transpose(checked("h0", options.h0, {rank, given.shape[1]}))
+                       : drawn(slice{rows});
+  return {copy(w), copy(h_t)};
+}
+
+struct loop_state {
+  nmf_factors factors;
+  array steps;        // In this round.
+  array errors;       // After each of them.
+  array last_tested;  // The error at the last test.
+  array has_stalled;
+};
+
+loop_state next_state(const nmf_updates& updates, double tolerance, const loop_state& now) {
+  const nmf_factors next = updates.step(now.factors);
+  const expr steps = now.steps + 1;
+  const expr is_test = remainder(steps, iterations_per_test) == 0;
+  const expr is_little = now.last_tested - next.error <= tolerance * now.last_tested;
+  const expr places = arange(iterations_per_round, dtype::i32, steps.device());
+  return {.factors = next,
+          .steps = steps,
+          .errors = where(places == now.steps, next.error, now.errors),
+          .last_tested = where(is_test, next.error, now.last_tested),
+          .has_stalled = is_test && is_little && expr(tolerance > 0)};
+}
+
+nmf_result factorise(const problem& given, std::int64_t rank, const nmf_options& options) {
+  const bool is_frobenius = options.loss == nmf_loss::frobenius;
+  nmf_result result{.method = options.method};
+  if (result.method == nmf_method::automatic) {
+    result.method = is_frobenius ? nmf_method::hals : nmf_method::multiplicative;
+  }
+  const nmf_updates updates = is_frobenius ? frobenius_updates(given.v, given.v_t, result.method)
+                                           : kullback_leibler_updates(given.v, given.v_t);
+  nmf_factors factors = start_of(given, rank, options);
+  factors = updates.prepare(factors.w, factors.h_t);
+  result.history.push_back(factors.error.item<double>());
+
+  const auto zeros_of = [&](const dims& shape, dtype type) {
+    return zeros(shape, type, given.v.values.device());
+  };
+  iterate_options round;
+  if (options.on_progress) {
+    round.on_progress = [&](std::int64_t steps) { options.on_progress(result.iterations + steps); };
+  }
+  while (!result.converged && result.iterations < options.max_iterations) {
+    round.max_steps =
+        std::min<std::int64_t>(iterations_per_round, options.max_iterations - result.iterations);
+    const array error = factors.error;
+    auto end = iterate(
+        loop_state{std::move(factors), zeros_of({}, dtype::i32),
+                   zeros_of({iterations_per_round}, error.dtype()), error,
+                   zeros_of({}, dtype::boolean)},
+        [&](const loop_state& now) { return next_state(updates, options.tolerance, now); },
+        [](const loop_state& now) { return now.has_stalled; }, round);
+    const std::vector<double> errors = end.errors.to_host<double>();
+    result.history.insert(result.history.end(), errors.begin(), errors.begin() + end.steps);
+    result.iterations += end.steps;
+    result.converged = end.stopped;
+    factors = std::move(end.factors);
+  }
+  result.error = result.history.back();
+  if (!std::isfinite(result.error))
+    fail("nmf: the start is so far from the scale of V that its products overflow");
+  result.w = factors.w / given.scale;
+  result.h = transpose(factors.h_t) / given.scale;
+  return result;
+}
+
+nmf_side dense_side(const array& v, bool is_transposed) {
+  const auto product = [=](const expr& values, const expr& g) {
+    return matmul(is_transposed ? transpose(values) : values, g);
+  };
+  return {.values = v,
+          .times = [=](const expr& g) { return product(v, g); },
+          .times_and_gram =
+              [=](const expr& g) {
+                return product(
+                    is_transposed ? concatenate({v, g}, 1) : concatenate({v, transpose(g)}), g);
+              },
+          .replaced_times = product,
+          .model =
+              [=](const expr& f, const expr& g) {
+                return is_transposed ? matmul(g, transpose(f)) : matmul(f, transpose(g));
+              }};
+}
+
+nmf_side sparse_side(const sparse_matrix& v) {
+  return {.values = v.values(),
+          .times = [=](const expr& g) { return matmul(v, g); },
+          .replaced_times = [=](const expr& values,
+                                const expr& g) { return matmul(v.with_values(values), g); },
+          .model =
+              [=, rows = v.row_indices()](const expr& f, const expr& g) {
+                return sum(take(f, rows, 0) * take(g, v.indices(), 0), 1);
+              }};
+}
+
+}  // namespace
+
+std::string_view name_of(nmf_loss loss) {
+  return loss == nmf_loss::frobenius ? "frobenius" : "kullback-leibler";
+}
+
+std::string_view name_of(nmf_method method) {
+  if (method == nmf_method::automatic) return "auto";
+  return method == nmf_method::hals ? "hals" : "multiplicative";
+}
+
+nmf_result nmf(const expr& v, std::int64_t rank, const nmf_options& options) {
+  check_problem(v.shape(), rank, options);
+  const array entries = v;
+  const double scale = balancing_scale(checked_maximum("V", entries, row_major(v.shape())));
+  const array values = balanced(entries, scale);
+  return factorise({v.shape(), dense_side(values, false), dense_side(values, true), scale}, rank,
+                   options);
+}
+
+nmf_result nmf(const sparse_matrix& v, std::int64_t rank, const nmf_options& options) {
+  check_problem(v.shape(), rank, options);
+  const double scale = balancing_scale(checked_maximum("V", v.values(), [&](std::int64_t index) {
+    return dims(v.row_indices()(index).item<int>(), v.indices()(index).item<int>());
+  }));
+  const sparse_matrix matrix = v.with_values(balanced(v.values(), scale));
+  return factorise({v.shape(), sparse_side(matrix), sparse_side(transpose(matrix)), scale}, rank,
+                   options);
+}
+
+}  // namespace claret
