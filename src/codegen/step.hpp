@@ -48,6 +48,7 @@ struct step {
   std::vector<argument> arguments;
   bool guarded = false;  ///< It returns at once in a surplus step of `iterate`.
   std::string note{};    ///< For `explain`: what it computes and why it is a launch of its own.
+  std::vector<std::string> labels{};
 };
 
 }  // namespace claret::detail

@@ -28,6 +28,11 @@ node_ptr stack_view(node_ptr source, const layout& where) {
 
 }  // namespace
 
+std::shared_ptr<const std::string>& current_label() {
+  thread_local std::shared_ptr<const std::string> label;
+  return label;
+}
+
 node::node(node_kind kind, dtype type, const dims& shape)
     : layout{shape, {}}, kind(kind), type(type), size(checked_size(shape)) {}
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +32,9 @@ enum class node_kind : std::uint8_t {
   result,       ///< Result number `axis` of the input, which is an anchor.
 };
 
+/// What this thread's new nodes are labelled with, or null.
+std::shared_ptr<const std::string>& current_label();
+
 /// One immutable value in an expression graph. The layout's strides and offset matter only to
 /// buffers and views.
 struct node : layout {
@@ -54,6 +58,7 @@ struct node : layout {
   buffer_ptr storage;
   image_shape image;  ///< Of the storage or the stored result, if that is an image.
   std::shared_ptr<const skeleton> anchor;
+  std::shared_ptr<const std::string> label = current_label();
 
   const node& input(std::size_t index = 0) const { return *inputs[index]; }
   std::int64_t bytes() const { return size * static_cast<std::int64_t>(itemsize(type)); }

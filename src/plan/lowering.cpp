@@ -37,6 +37,15 @@ std::string describe(const fused_group& group, const stage& out, std::string_vie
   return fmt::format("computes {}; starts a kernel because {}", fmt::join(names, ", "), reason);
 }
 
+std::vector<std::string> labels_in(const fused_group& group, const stage& out) {
+  std::vector<std::string> labels;
+  for (const node* value : group.inlined) {
+    if (!value->label || is_leaf(*value) || out.is_loaded(*value)) continue;
+    if (std::ranges::count(labels, *value->label) == 0) labels.push_back(*value->label);
+  }
+  return labels;
+}
+
 // Gives stored values their buffers, and has each cluster's skeleton write its launches.
 class lowerer {
  public:
@@ -199,6 +208,7 @@ class lowerer {
     for (std::size_t index = first_step; index < draft_.steps.size(); ++index) {
       draft_.steps[index].note = index == first_step ? describe(group, out, host.reason)
                                                      : "is a further launch of the same skeleton";
+      draft_.steps[index].labels = labels_in(group, out);
     }
   }
 

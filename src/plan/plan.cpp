@@ -1,5 +1,6 @@
 #include "plan/plan.hpp"
 
+#include <chrono>
 #include <set>
 
 #include "graph/number.hpp"
@@ -107,6 +108,26 @@ void plan::run(device_state& device, frame& slots) {
     for (const int slot : prepared_[index].releases) slots[slot].storage.reset();
   }
   for (const int slot : lowered_.output_slots) provide(device, slots, slot);
+}
+
+std::vector<double> plan::time_steps(device_state& device, frame slots) {
+  constexpr int repeats = 10;
+  const std::scoped_lock lock(mutex_);
+  if (!built_) build(device);
+  std::vector<double> seconds;
+  for (std::size_t index = 0; index < prepared_.size(); ++index) {
+    const auto time_of = [&](int launches) {
+      const auto start = std::chrono::steady_clock::now();
+      for (int count = 0; count < launches; ++count)
+        launch(device, slots, lowered_.steps[index], prepared_[index].kernel.get());
+      check(clFinish(device.queue()), "wait for the device");
+      return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    };
+    time_of(1);
+    seconds.push_back(time_of(repeats) / repeats);
+    for (const int slot : prepared_[index].releases) slots[slot].storage.reset();
+  }
+  return seconds;
 }
 
 std::shared_ptr<plan> plan_for(device_state& device, traversal& graph,

@@ -34,6 +34,9 @@ class plan {
   /// Enqueues the launches. Outputs get new buffers unless their slots already hold one.
   void run(device_state& device, frame& slots);
 
+  /// Launches each step several times in a row, and returns the seconds that one launch takes.
+  std::vector<double> time_steps(device_state& device, frame slots);
+
  private:
   struct prepared_step {
     program_ptr program;

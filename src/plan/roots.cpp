@@ -74,7 +74,9 @@ class root_finder {
         own.cost = value.op != nullptr ? std::max(value.op->cost, 1) : 1;
       for (const node_ptr& input : value.inputs) {
         if (input->size * negligible_share <= value.size) continue;
-        const effort& part = all[number(*input)];
+        effort part = all[number(*input)];
+        // Where this is wanted twice, so is that input, which its anchor's tail then stores.
+        if (part.from_anchor && !part.cheap() && !keeps_order(value, *input)) part = {1, 0};
         own.loads = std::min(own.loads + part.loads, plenty);
         own.cost = std::min(own.cost + part.cost, plenty);
         own.from_anchor |= part.from_anchor && keeps_order(value, *input);

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "claret/array.hpp"
+
+namespace claret {
+
+/// Names the operations that this thread writes while it lives, for `inspect`.
+class label {
+ public:
+  explicit label(std::string name);
+  label(const label&) = delete;
+  label& operator=(const label&) = delete;
+  ~label();
+
+ private:
+  std::shared_ptr<const std::string> outer_;
+};
+
+struct kernel_report {
+  std::string name;
+  std::string note;                 ///< What it computes, and why it is a launch of its own.
+  std::vector<std::string> labels;  ///< Of the operations in it.
+  double seconds = 0;
+};
+
+/// The kernels that `eval` would launch. If `timed`, each also runs several times in a row.
+std::vector<kernel_report> inspect(const std::vector<expr>& values, bool timed = false);
+
+}  // namespace claret
