@@ -41,5 +41,6 @@ foreach(source IN LISTS examples)
   claret_configure(example_${name})
   target_link_libraries(example_${name} PRIVATE claret)
   add_test(NAME example.${name} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/examples)
+  set_tests_properties(example.${name} PROPERTIES SKIP_RETURN_CODE 77)  # Its data is missing.
 endforeach()
 include(${PROJECT_SOURCE_DIR}/examples/extra.cmake OPTIONAL)
