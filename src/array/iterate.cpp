@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <mutex>
 
 #include "array/tracing.hpp"
 #include "claret/creation.hpp"
@@ -10,8 +12,8 @@
 #include "claret/shape.hpp"
 #include "plan/plan.hpp"
 #include "plan/roots.hpp"
-#include "runtime/environment.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/staging.hpp"
 
 namespace claret::detail {
 namespace {
@@ -77,6 +79,25 @@ struct traced_step {
   }
 };
 
+// Pinned memory for the status, which arrives there in a third of the time. It is slow to get, so
+// a device keeps what its loops have used.
+class mailbox_pool {
+ public:
+  using lease = std::shared_ptr<pinned_memory>;
+
+  lease take(const device_state& device) {
+    const std::scoped_lock lock(mutex_);
+    const auto idle = std::ranges::find(all_, 1, &lease::use_count);
+    if (idle != all_.end()) return *idle;
+    return all_.emplace_back(
+        std::make_shared<pinned_memory>(device.context(), device.queue(), sizeof(std::int64_t)));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<lease> all_;
+};
+
 // Each field is updated in place, or else goes back and forth between two buffers.
 class loop {
  public:
@@ -104,12 +125,9 @@ class loop {
   std::int64_t run(const iterate_options& options) {
     // A kernel that cannot see the status must not run once the loop has stopped.
     const bool may_overrun = std::ranges::all_of(plan_->steps(), &step::guarded);
-    const auto knob = [](const char* name, std::int64_t fallback) {
-      const std::string text = environment(name);
-      return text.empty() ? fallback : std::stoll(text);
-    };
-    const std::int64_t lookahead = knob("K_AHEAD", 2);
-    const std::int64_t least = knob("K_BATCH", 8);
+    // Looking costs about as much as half a surplus step, and half a batch is surplus on average.
+    constexpr std::int64_t least = 8;
+    constexpr std::int64_t lookahead = 1;
     for (std::int64_t checkpoint = may_overrun ? least : 0;;) {
       checkpoint = std::min(checkpoint, options.max_steps);
       advance_to(checkpoint);
@@ -117,7 +135,7 @@ class loop {
           read_status(std::min(checkpoint + (may_overrun ? lookahead : 0), options.max_steps));
       if (status < 0 || checkpoint == options.max_steps) return status;
       if (options.on_progress) options.on_progress(status);
-      checkpoint += may_overrun ? std::clamp<std::int64_t>(checkpoint / 8, least, 64) : 1;
+      checkpoint += may_overrun ? std::clamp<std::int64_t>(checkpoint / 6, least, 64) : 1;
     }
   }
 
@@ -147,16 +165,12 @@ class loop {
 
   // The status after the steps so far. Those up to `busy_until` keep the device busy meanwhile.
   std::int64_t read_status(std::int64_t busy_until) {
-    std::int64_t status = 0;
-    const owned_event read = device_->download_later(*storage(buffers_.size() - 1, enqueued_), 0,
-                                                     std::as_writable_bytes(std::span(&status, 1)));
-    try {
-      advance_to(busy_until);
-    } catch (...) {
-      device_->drain();
-      throw;
-    }
+    const owned_event read =
+        device_->download_later(*storage(buffers_.size() - 1, enqueued_), 0, mailbox_->bytes());
+    advance_to(busy_until);
     device_->wait(read);
+    std::int64_t status = 0;
+    std::memcpy(&status, mailbox_->bytes().data(), sizeof status);
     return status;
   }
 
@@ -164,6 +178,7 @@ class loop {
   std::shared_ptr<plan> plan_;
   std::vector<std::array<buffer_ptr, 2>> buffers_;  // For each field, before even and odd steps.
   std::array<frame, 2> frames_;
+  mailbox_pool::lease mailbox_ = device_->cache<mailbox_pool>().take(*device_);
   std::int64_t enqueued_ = 0;
 };
 

@@ -86,6 +86,12 @@ std::vector<std::string> prologue::guard() {
   const std::optional<guard_slots>& slots = kernel_.out.draft().guard;
   if (!slots) return {};
   const std::string before = kernel_.parameters.pointer(slots->before, false);
+  // Each buffer adds to the cost of a launch, so only the status's own kernel passes it on.
+  const slot_table& table = kernel_.out.draft().table;
+  const bool has_status = std::ranges::any_of(kernel_.out.group().members, [&](const member& part) {
+    return part.stored && table.slot_of.at(part.value) == slots->after;
+  });
+  if (!has_status) return {fmt::format("if (*{} < 0) return", before)};
   const std::string after = kernel_.parameters.pointer(slots->after, true);
   return {fmt::format("if (*{0} < 0) {{ if (IS_FIRST_WORK_ITEM) *{1} = *{0}; return; }}", before,
                       after)};
