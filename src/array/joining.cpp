@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "claret/creation.hpp"
 #include "claret/elementwise.hpp"
 #include "claret/shape.hpp"
 #include "graph/elementwise.hpp"
@@ -139,7 +140,9 @@ expr roll(expr a, std::int64_t shift, std::int64_t axis) {
 
 expr pad(expr a, const pad_widths& widths, const expr& value) {
   if (value.size() != 1) fail("pad: the value has the shape {}", to_string(value.shape()));
-  const expr filler = reshape(astype(value, a.dtype()), {});
+  expr filler = reshape(astype(value, a.dtype()), {});
+  // Without elements, `a` drops out of the result, which must still be on its device.
+  if (a.size() == 0) filler = where(full({}, true, {}, a.device()), filler, filler);
   return padded(std::move(a), widths, [&](const expr& inner, int axis, std::int64_t width) {
     return broadcast_to(filler, with_extent(inner.shape(), axis, width));
   });

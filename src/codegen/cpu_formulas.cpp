@@ -5,6 +5,7 @@
 #include <array>
 #include <deque>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -149,15 +150,27 @@ constexpr auto formulas = std::to_array<formula>({
   return b == floor(b) ? if_whole : a < 0.0 && a > -INFINITY ? (T)NAN : size;)"},
 });
 
-constexpr formula single_erf{"erf", 1, R"(
+constexpr auto single_formulas = std::to_array<formula>({
+    {"erf", 1, R"(
   const T beyond = (fabs(a) > 4.0 ? (T)4.0 : fabs(a)) - 1.0;
-  return beyond >= 0.0 ? copysign(1.0 - $exp($log_erfc_series(beyond)), a) : a + a * $erf_series(a * a);)"};
+  return beyond >= 0.0 ? copysign(1.0 - $exp($log_erfc_series(beyond)), a) : a + a * $erf_series(a * a);)"},
+
+    // Activations are bound by this arithmetic. Beside 1, a shorter way to exp loses little.
+    {"sigmoid_divisor", 1, R"(
+  const T low = a > 40.0 ? (T)40.0 : a, x = low < -88.7 ? (T)-88.7 : low;
+  const T rounded = x * -1.44269504 + (ROUNDER + BIAS);
+  const T r = fma(rounded - (ROUNDER + BIAS), (T)0.693147181, x);
+  const T series = -0.999999706 + r * (0.499991478 + r * (-0.166676394 + r * (0.0418981463 + r * -0.00829017328)));
+  return as_T(as_U(rounded) << MANTISSA) * (1.0 + r * series) + 1.0;)"},
+});
 
 class cpu_table {
  public:
   explicit cpu_table(bool single) : single_(single) {
     for (const formula& row : formulas) add(row);
-    if (single) add(single_erf);
+    for (const formula& row : single_formulas) {
+      if (single) add(row);
+    }
     for (const auto& [name, for_f32, for_f64] : polynomials())
       add({name, 1, horner(single ? for_f32 : for_f64)});
   }
@@ -168,13 +181,12 @@ class cpu_table {
   }
 
  private:
-  static std::string horner(const std::vector<double>& coefficients) {
-    std::string text;
-    for (auto next = coefficients.rbegin(); next != coefficients.rend(); ++next) {
-      text =
-          text.empty() ? fmt::format("{:#}", *next) : fmt::format("{:#} + a * ({})", *next, text);
-    }
-    return text;
+  // Horner's rule on pairs of terms, which halves the chain of operations that wait for each other.
+  static std::string horner(std::span<const double> terms) {
+    if (terms.size() <= 1) return fmt::format("{:#}", terms.empty() ? 0 : terms[0]);
+    std::string pair = fmt::format("{:#} + a * {:#}", terms[0], terms[1]);
+    return terms.size() == 2 ? pair
+                             : fmt::format("a * a * ({}) + ({})", horner(terms.subspan(2)), pair);
   }
 
   void add(const formula& row) {

@@ -44,10 +44,11 @@ node_ptr operand_for(const expr& base, expr values, const dims& shape) {
 }
 
 expr with_view_replaced(const expr& base, const layout& view, expr values) {
-  if (view.shape.product() == base.size() && view.contiguous()) {
-    return reshape(broadcast_to(aligned_with(std::move(values), view.shape), view.shape),
-                   base.shape());
-  }
+  // A new whole array that is computed from the old one is an ordinary update, of one launch.
+  const bool is_whole =
+      values.shape() == view.shape && values.size() == base.size() && view.contiguous();
+  if (is_whole && reads_directly(*values.node(), *base.node()))
+    return copy(reshape(std::move(values), base.shape()));
   node_ptr source = operand_for(base, std::move(values), view.shape);
   return source->size == 0 ? base : expr(make_slice_update(base.node(), view, std::move(source)));
 }

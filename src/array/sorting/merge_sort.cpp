@@ -7,19 +7,13 @@
 #include "array/sorting/merge_splits.cl.hpp"
 #include "array/sorting/merge_tiles.cl.hpp"
 #include "plan/map.hpp"
-#include "runtime/environment.hpp"
 
 // For GPUs: tiles are sorted in local memory, and then runs are merged in pairs. Of each run, only
 // the keys that can still be among the wanted ones are kept.
 namespace claret::detail {
 namespace {
 
-std::int64_t knob(const char* name, std::int64_t fallback) {
-  const std::string text = environment(name);
-  return text.empty() ? fallback : std::stoll(text);
-}
-
-const std::int64_t items_each = knob("S_ITEMS", 8);
+constexpr std::int64_t items_each = 8;
 
 std::int64_t largest_group(const sort_passes& passes, std::int64_t wanted) {
   const device_info& device = passes.out.device();
@@ -42,8 +36,8 @@ void launch_merging(kernel_writer& kernel, std::string_view text, const grid& ra
 // Returns the length of the runs.
 std::int64_t sort_tiles(sort_passes& passes) {
   const std::int64_t padded = power_of_two_from(std::max(passes.length, items_each));
-  const std::int64_t group_size = largest_group(
-      passes, std::clamp<std::int64_t>(padded / items_each, 128, knob("S_TILE", 512)));
+  const std::int64_t group_size =
+      largest_group(passes, std::clamp<std::int64_t>(padded / items_each, 128, 512));
   const std::int64_t tile = group_size * items_each;
   const std::int64_t span = std::min(padded, tile);
   const std::int64_t runs = ceil_div(passes.length, span);
@@ -62,7 +56,7 @@ std::int64_t sort_tiles(sort_passes& passes) {
 
 // Returns the new length of the runs.
 std::int64_t merge_runs(sort_passes& passes, std::int64_t run) {
-  const std::int64_t group_size = largest_group(passes, knob("S_MERGE", 256));
+  const std::int64_t group_size = largest_group(passes, 256);
   const std::int64_t tile = group_size * items_each;
   const std::int64_t kept = std::min(2 * run, passes.request.keep);
   const std::int64_t tiles_in_pair = ceil_div(kept, tile);

@@ -78,11 +78,13 @@ constexpr auto rows = std::to_array<operation>({
 
     {.name = "relu", .boolean = "a", .integer = "max(a, (T)0)", .floating = "a < 0.0 ? (T)0.0 : a"},
     {.name = "leaky_relu", .arity = 2, .rule = floating, .floating = "a < 0.0 ? a * b : a"},
-    function_row("sigmoid", "1.0 / (1.0 + $exp(-a))"),
-    function_row("silu", "a / (1.0 + $exp(-a))"),
+    function_row("sigmoid_divisor", "1.0 + $exp(-a)"),
+    function_row("sigmoid", "1.0 / $sigmoid_divisor(a)"),
+    function_row("silu", "a / $sigmoid_divisor(a)"),
     function_row("softplus", "$relu(a) + $log1p($exp(-fabs(a)))"),
     function_row("gelu", "0.5 * a * (1.0 + $erf(0.70710678118654752 * a))"),
-    function_row("gelu_tanh", "a / (1.0 + $exp(-1.5957691216057308 * (a + 0.044715 * a * a * a)))"),
+    function_row("gelu_tanh",
+                 "a / $sigmoid_divisor(1.5957691216057308 * (a + 0.044715 * a * a * a))"),
 });
 
 }  // namespace
