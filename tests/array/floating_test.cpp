@@ -243,7 +243,7 @@ TEST_P(Real, EveryOperationMatchesTheCLibrary) {
 // numbers.
 TEST_P(Real, CommonFunctionsAreAccurateOverTheWholeRange) {
   const std::set<std::string> names{"exp", "expm1", "tanh",  "log", "log1p", "sin",
-                                    "cos", "tan",   "hypot", "erf", "power"};
+                                    "cos", "tan",   "hypot", "erf", "power", "sigmoid"};
   std::vector<operation<real>> operations = real_operations();
   std::erase_if(operations, [&](const operation<real>& op) { return !names.contains(op.name); });
 

@@ -100,6 +100,16 @@ TEST(Indexing, AnIndexOutOfRangeIsReportedAndWritesNothing) {
   EXPECT_TRUE(all_close(a, doubles{0, 1, 2, 3, 9, 5}));
 }
 
+TEST(Indexing, AWriteKeepsTheArrayOnItsDevice) {
+  const cr::device other = cr::open_device(std::to_string(cr::default_device().info().index));
+  cr::array a = cr::from_host({1.0F, 2.0F}, other);
+  EXPECT_TRUE(fails_with([&] { a.set({slice{}}, upload({3, 4})); }, "two devices"));
+  a.set({slice{}}, 5);
+  EXPECT_EQ(a.device(), other);
+  EXPECT_TRUE(all_close(a, doubles{5, 5}));
+  EXPECT_EQ(cr::pad(a(slice{0, 0}), {{1, 1}}).device(), other);
+}
+
 TEST(Indexing, BadSubscriptsAreNamed) {
   cr::array a = counting({2, 3});
   EXPECT_TRUE(fails_with([&] { a(a); }, "indices must be integers, not f32"));
