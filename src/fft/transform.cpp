@@ -1,0 +1,233 @@
+#include "fft/transform.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "claret/creation.hpp"
+#include "claret/elementwise.hpp"
+#include "claret/shape.hpp"
+#include "fft/numbers.hpp"
+#include "fft/pass.hpp"
+#include "fft/tables.hpp"
+#include "graph/elementwise.hpp"
+
+namespace claret::detail::fourier {
+namespace {
+
+expr slice_along(const expr& x, int axis, const slice& range) {
+  std::vector<subscript> subscripts(axis, slice{});
+  subscripts.emplace_back(range);
+  return x.at(subscripts);
+}
+
+// Transforms arrays of three axes along the middle one.
+class transformer {
+ public:
+  transformer(dtype type, bool inverse, device_ptr device)
+      : type_(type), inverse_(inverse), device_(std::move(device)) {}
+
+  // `x` has at most `n` samples.
+  expr of_complex(expr x, std::int64_t n, std::int64_t kept) const {
+    if (n == 1) return x;
+    if (fits(n, is_interleaved(x))) {
+      // On a GPU, Rader's permutations cost more than Bluestein's padding, while the tile is small.
+      constexpr std::int64_t longest_padded = 2048;
+      const bool pads = on_gpu() && rough_part(n) > 1 && n <= longest_padded &&
+                        fits(chirp_length(n), is_interleaved(x));
+      return pads ? by_chirp(std::move(x), n, kept) : one_pass(std::move(x), {n, type_}, kept);
+    }
+    const std::optional<std::int64_t> last = last_length(n, is_interleaved(x));
+    return resized(
+        last ? in_two_steps(std::move(x), n, *last, kept) : by_chirp(std::move(x), n, kept), 1,
+        kept);
+  }
+
+  // Pairs of real samples make a complex transform of half the length.
+  expr of_real(expr x, std::int64_t n, std::int64_t kept) const {
+    const line_kind pairs{n / 2, type_, true};
+    if (n % 2 == 0 && fits_one_kernel(pairs, is_interleaved(x), *device_)) {
+      return one_pass(std::move(x), pairs, kept);
+    }
+    if (!inverse_) {
+      if (n % 2 == 1) return of_complex(astype(std::move(x), type_), n, kept);
+      return resized(from_pairs(resized(std::move(x), 1, n), n), 1, kept);
+    }
+    const expr half = resized(std::move(x), 1, (n / 2) + 1);
+    if (n % 2 == 0) return resized(to_pairs(half, n), 1, kept);
+    const expr mirrored = conj(slice_along(half, 1, {{}, 0, -1}));
+    return real(of_complex(
+        concatenate({real(first_of(half)), slice_along(half, 1, {1}), mirrored}, 1), n, kept));
+  }
+
+ private:
+  static bool is_interleaved(const expr& x) { return x.shape()[2] > 1; }
+  static expr first_of(const expr& x) { return slice_along(x, 1, {0, 1}); }
+  static expr along_lines(node_ptr table) { return reshape(expr(std::move(table)), {-1, 1}); }
+
+  static std::int64_t chirp_length(std::int64_t n) { return fast_length((2 * n) - 1); }
+
+  bool on_gpu() const { return device_->info().gpu_skeletons; }
+
+  bool fits(std::int64_t n, bool interleaved) const {
+    return fits_one_kernel({n, type_}, interleaved, *device_);
+  }
+
+  expr one_pass(expr x, const line_kind& line, std::int64_t kept) const {
+    return expr(make_pass(std::move(x).node(), line, inverse_, kept, device_));
+  }
+
+  // The length of the last pass, if `n` is best split. The inverse of two passes takes them in the
+  // opposite order, so that its first can share a kernel with the last of a forward transform.
+  std::optional<std::int64_t> last_length(std::int64_t n, bool interleaved) const {
+    const std::int64_t rough = rough_part(n);
+    if (rough > 1) {
+      const auto is_one_kernel = [&](std::int64_t length, bool across) {
+        return fits(length, across) || fits(chirp_length(length), across);
+      };
+      if (rough == n || is_one_kernel(n, interleaved) || !is_one_kernel(rough, true)) return {};
+    }
+    const std::vector<std::int64_t> candidates = divisors(n / rough);
+    // A CPU can prefetch only a few dozen rows at once, so it likes the matrix wide.
+    const std::int64_t preferred = on_gpu() ? 1 : std::min<std::int64_t>(1024, n / 16);
+    for (int passes = 2;; ++passes) {
+      const std::int64_t even_share = std::llround(std::pow(n, 1.0 / passes));
+      const std::int64_t bound = passes == 2 ? std::max(even_share, preferred) : even_share;
+      const std::int64_t last = *std::prev(std::ranges::upper_bound(candidates, bound));
+      if (last == 1) return candidates[1];
+      if (!fits(last, true)) continue;
+      if (passes > 2 || rough > 1) return last;
+      if (fits(n / last, true)) return inverse_ ? n / last : last;
+    }
+  }
+
+  // Transforms down the columns of a matrix, twiddles, and transforms along its rows (Gentleman and
+  // Sande, 1966). It gives at least `kept` results.
+  expr in_two_steps(expr x, std::int64_t n, std::int64_t columns, std::int64_t kept) const {
+    const std::int64_t outer = x.shape()[0];
+    const std::int64_t inner = x.shape()[2];
+    const std::int64_t rows = n / columns;
+    const std::int64_t filled_rows = ceil_div(x.shape()[1], columns);
+    x = reshape(resized(std::move(x), 1, filled_rows * columns), {outer, filled_rows, -1});
+    x = reshape(of_complex(std::move(x), rows, rows), {outer, rows, columns, inner});
+    x = twiddled(transpose(std::move(x), {0, 2, 1, 3}));
+    x = of_complex(reshape(std::move(x), {outer, columns, -1}), columns, ceil_div(kept, rows));
+    return reshape(std::move(x), {outer, -1, inner});
+  }
+
+  // Multiplies element (j, k) of the middle two axes by root j k. With j in two digits, and in long
+  // transforms k too, the factors come from small tables.
+  expr twiddled(expr x) const {
+    constexpr std::int64_t largest_table = 1 << 17;
+    const dims shape = x.shape();
+    const std::int64_t n = shape[1] * shape[2];
+    const std::int64_t low_j = n <= largest_table ? shape[1] : low_digit(shape[1]);
+    const std::int64_t low_k = low_j * shape[2] <= largest_table ? shape[2] : low_digit(shape[2]);
+    const dims digits{shape[0], shape[1] / low_j, low_j, shape[2] / low_k, low_k, shape[3]};
+    x = reshape(std::move(x), digits);
+    for (const int j : {1, 2}) {
+      for (const int k : {3, 4}) {
+        if (digits[j] == 1 || digits[k] == 1) continue;
+        // The table is laid out like the matrix in memory, so that both are read in the same way.
+        const std::int64_t step = (j == 1 ? low_j : 1) * (k == 3 ? low_k : 1);
+        const dims extents{digits[k], digits[j]};
+        const expr table(twiddle_table(n, step, extents, inverse_, type_, device_));
+        dims spread{1, 1, 1, 1, 1, 1};
+        spread[j] = digits[j];
+        spread[k] = digits[k];
+        x = std::move(x) * reshape(transpose(reshape(table, extents)), spread);
+      }
+    }
+    return x;
+  }
+
+  // A divisor near the square root, and if possible one that whole vectors fill.
+  static std::int64_t low_digit(std::int64_t n) {
+    constexpr std::int64_t lanes = 8;
+    const std::int64_t unit = n % lanes == 0 ? lanes : 1;
+    const std::vector<std::int64_t> all = divisors(n);
+    return *std::ranges::find_if(all, [&](std::int64_t d) { return d % unit == 0 && d * d >= n; });
+  }
+
+  // Any transform is a convolution with a chirp, which may be padded to any length (Bluestein,
+  // 1970).
+  expr by_chirp(expr x, std::int64_t n, std::int64_t kept) const {
+    const std::int64_t padded = chirp_length(n);
+    const expr weights = along_lines(chirp(n, inverse_, type_, device_));
+    const std::int64_t given = x.shape()[1];
+    x = std::move(x) * resized(weights, 0, given);
+    x = transformer(type_, false, device_).of_complex(std::move(x), padded, padded);
+    x = std::move(x) * along_lines(chirp_spectrum(n, padded, inverse_, type_, device_));
+    x = transformer(type_, true, device_).of_complex(std::move(x), padded, kept);
+    return std::move(x) * resized(weights, 0, kept);
+  }
+
+  // What a real pass does in its tile, for lines that do not fit one.
+  expr folded(const expr& z, std::int64_t n) const {
+    const expr mirrored = conj(slice_along(z, 1, {{}, {}, -1}));
+    return mirrored + along_lines(fold_weights(n, inverse_, type_, device_)) * (z - mirrored);
+  }
+
+  expr from_pairs(const expr& x, std::int64_t n) const {
+    const expr pairs = complex(slice_along(x, 1, {0, {}, 2}), slice_along(x, 1, {1, {}, 2}));
+    const expr z = of_complex(pairs, n / 2, n / 2);
+    return folded(concatenate({z, first_of(z)}, 1), n);
+  }
+
+  expr to_pairs(const expr& half, std::int64_t n) const {
+    const expr ends_real = concatenate(
+        {real(first_of(half)), slice_along(half, 1, {1, -1}), real(slice_along(half, 1, {-1}))}, 1);
+    const dims shape{half.shape()[0], n / 2, 1, half.shape()[2]};
+    const expr z =
+        reshape(of_complex(2 * resized(folded(ends_real, n), 1, n / 2), n / 2, n / 2), shape);
+    return reshape(concatenate({real(z), imag(z)}, 2), {shape[0], n, shape[3]});
+  }
+
+  dtype type_;
+  bool inverse_;
+  device_ptr device_;
+};
+
+expr along_axis(expr x, const axis_length& along, direction way, dtype type) {
+  const auto [inverse, real] = way;
+  const std::int64_t n = along.length;
+  const std::int64_t frequencies = real ? (n / 2) + 1 : n;
+  const std::int64_t kept = std::min(along.kept, inverse ? n : frequencies);
+  const device home = x.device();
+  dims shape = x.shape();
+  const std::int64_t given = std::min(shape[along.axis], inverse ? frequencies : n);
+  const dims lines{shape.product(0, along.axis), given, shape.product(along.axis + 1)};
+  shape[along.axis] = kept;
+  if (x.size() == 0) return zeros(shape, real && inverse ? real_type(type) : type, home);
+
+  x = astype(resized(std::move(x), along.axis, given), real && !inverse ? real_type(type) : type);
+  x = reshape(std::move(x), lines);
+  const transformer by(type, inverse, home.state());
+  return reshape(real ? by.of_real(std::move(x), n, kept) : by.of_complex(std::move(x), n, kept),
+                 shape);
+}
+
+}  // namespace
+
+// An inverse starts with the axis at which a forward transform ends, so the two share a kernel.
+expr transform(expr x, std::span<const axis_length> axes, direction way) {
+  const bool has_precision = is_inexact(x.dtype()) && !x.node()->weak;
+  const dtype type =
+      promote_types(has_precision ? x.dtype() : default_float(x.node()->device), dtype::c64);
+  const std::size_t last = axes.size() - 1;
+  for (std::size_t step = 0; step <= last; ++step) {
+    const std::size_t k = way.inverse ? step : last - step;
+    x = along_axis(std::move(x), axes[k], {way.inverse, way.real && k == last}, type);
+  }
+  return x;
+}
+
+expr resized(expr x, int axis, std::int64_t length) {
+  dims missing = x.shape();
+  missing[axis] = length - missing[axis];
+  if (missing[axis] == 0) return x;
+  if (missing[axis] < 0) return slice_along(x, axis, {0, length});
+  return concatenate({x, zeros(missing, x.dtype(), x.device())}, axis);
+}
+
+}  // namespace claret::detail::fourier
