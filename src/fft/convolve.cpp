@@ -1,0 +1,127 @@
+#include "claret/convolve.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <string_view>
+
+#include "claret/elementwise.hpp"
+#include "claret/shape.hpp"
+#include "fft/filter.hpp"
+#include "fft/transform.hpp"
+#include "graph/node.hpp"
+#include "runtime/fail.hpp"
+
+namespace claret {
+namespace {
+
+using detail::fail;
+using detail::fourier::convolution_type;
+using detail::fourier::filter;
+using detail::fourier::resized;
+using detail::fourier::window;
+
+dims leading(dims shape, int axes) {
+  for (int k = 0; k < axes; ++k) shape.erase(shape.size() - 1);
+  return shape;
+}
+
+void check_operands(std::string_view name, const expr& a, const expr& b, int axes) {
+  for (const expr& operand : {a, b}) {
+    if (operand.ndim() < axes || operand.shape().product(operand.ndim() - axes) == 0) {
+      fail("{}: the shape {} has no elements along its last {}", name, to_string(operand.shape()),
+           axes == 1 ? "axis" : "two axes");
+    }
+  }
+  detail::broadcast_shapes(name, leading(a.shape(), axes), leading(b.shape(), axes));
+}
+
+// `same` keeps `length` elements. Where the rest is odd, more of it is dropped at the end, unless
+// the window `leans_late`.
+window window_for(convolve_mode mode, std::int64_t length, std::int64_t taps, bool leans_late) {
+  const auto of_full = [&](std::int64_t first, std::int64_t count) {
+    return window::of_full(length, taps, first, count);
+  };
+  if (mode == convolve_mode::full) return of_full(0, length + taps - 1);
+  if (mode == convolve_mode::same) return of_full((leans_late ? taps : taps - 1) / 2, length);
+  return of_full(std::min(length, taps) - 1, std::abs(length - taps) + 1);
+}
+
+// Cuts a long signal into blocks that overlap by the length of the taps (Stockham, 1966).
+expr by_blocks(expr signal, const expr& taps, const window& wanted, std::int64_t block) {
+  const int axis = signal.ndim() - 1;
+  const std::int64_t overlap = taps.shape().back() - 1;
+  const std::int64_t hop = block - overlap;
+  const std::int64_t blocks = detail::ceil_div(wanted.count, hop);
+  const filter convolves(expand_dims(taps, {-2}), {{block, overlap, hop}},
+                         convolution_type(signal, taps));
+
+  pad_widths widths(signal.ndim());
+  widths.back() = {
+      overlap - wanted.first,
+      std::max<std::int64_t>((blocks * hop) + wanted.first - signal.shape().back(), 0)};
+  signal = pad(std::move(signal), widths);
+  detail::layout frames = detail::layout::row_major(signal.shape());
+  frames.shape[axis] = block;
+  frames.shape.insert(axis, blocks);
+  frames.strides.insert(axis, hop);
+
+  const expr pieces = convolves(expr(make_view(signal.node(), frames)));
+  dims joined = leading(pieces.shape(), 2);
+  joined.push_back(blocks * hop);
+  return resized(reshape(pieces, joined), joined.size() - 1, wanted.count);
+}
+
+expr convolve_lines(expr a, expr b, convolve_mode mode, bool correlates) {
+  const bool swaps = a.shape().back() < b.shape().back();
+  if (swaps) std::swap(a, b);
+  const std::int64_t taps = b.shape().back();
+  const window wanted = window_for(mode, a.shape().back(), taps, correlates && swaps);
+  constexpr std::uint64_t least_block = 2048;
+  const auto block =
+      static_cast<std::int64_t>(std::bit_ceil(std::max<std::uint64_t>(least_block, 4 * taps)));
+  if (wanted.count > 4 * block) return by_blocks(std::move(a), b, wanted, block);
+  const dtype type = convolution_type(a, b);
+  return filter(std::move(b), {wanted}, type)(std::move(a));
+}
+
+expr convolve_planes(std::string_view name, expr a, expr b, convolve_mode mode, bool correlates) {
+  std::vector<window> windows;
+  std::int64_t nesting = 1;  // Negative if each operand is the longer along one axis.
+  for (const int back : {2, 1}) {
+    const std::int64_t length = a.shape()[a.ndim() - back];
+    const std::int64_t taps = b.shape()[b.ndim() - back];
+    windows.push_back(window_for(mode, length, taps, correlates));
+    nesting *= std::clamp<std::int64_t>(length - taps, -1, 1);
+  }
+  if (mode == convolve_mode::valid && nesting < 0) {
+    fail("{}: in valid mode, one of the shapes {} and {} must fit inside the other", name,
+         to_string(a.shape()), to_string(b.shape()));
+  }
+  const dtype type = convolution_type(a, b);
+  return filter(std::move(b), std::move(windows), type)(std::move(a));
+}
+
+}  // namespace
+
+expr convolve(expr a, expr v, convolve_mode mode) {
+  check_operands("convolve", a, v, 1);
+  return convolve_lines(std::move(a), std::move(v), mode, false);
+}
+
+expr correlate(expr a, expr v, convolve_mode mode) {
+  check_operands("correlate", a, v, 1);
+  return convolve_lines(std::move(a), conj(flip(std::move(v), {-1})), mode, true);
+}
+
+expr convolve2d(expr a, expr v, convolve_mode mode) {
+  check_operands("convolve2d", a, v, 2);
+  return convolve_planes("convolve2d", std::move(a), std::move(v), mode, false);
+}
+
+expr correlate2d(expr a, expr v, convolve_mode mode) {
+  check_operands("correlate2d", a, v, 2);
+  return convolve_planes("correlate2d", std::move(a), conj(flip(std::move(v), {-2, -1})), mode,
+                         true);
+}
+
+}  // namespace claret
