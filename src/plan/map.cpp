@@ -9,14 +9,21 @@
 #include "plan/map_gpu.cl.hpp"
 #include "plan/map_tiled_cpu.cl.hpp"
 #include "plan/map_tiled_gpu.cl.hpp"
-#include "runtime/environment.hpp"
 
 namespace claret::detail {
 namespace {
 
-std::int64_t knob(const char* name, std::int64_t fallback) {
-  const std::string text = environment(name);
-  return text.empty() ? fallback : std::stoll(text);
+// A long formula leaves a CPU waiting for each result, so it gets two registers' worth at a time.
+int width_for(const stage& out) {
+  constexpr int long_formula = 10;
+  const std::vector<const node*>& nodes = out.group().inlined;
+  const bool waits = std::ranges::any_of(nodes, [&](const node* value) {
+    return value->size > 1 && value->op != nullptr && value->op->cost >= long_formula &&
+           !out.is_loaded(*value);
+  });
+  const bool has_complex = std::ranges::any_of(nodes, is_complex, &node::type);
+  const bool doubles = waits && nodes.size() <= 32 && !has_complex && !out.device().gpu_skeletons;
+  return std::min(out.natural_width() * (doubles ? 2 : 1), 16);
 }
 
 // Writes one launch that visits `size` elements.
@@ -27,7 +34,7 @@ class visitor {
         device_(out.device()),
         kernel_(out, std::move(name)),
         size_(size),
-        width_(out.natural_width()),
+        width_(width_for(out)),
         write_hook_(write_hook) {}
 
   void launch() {
@@ -100,8 +107,8 @@ class visitor {
   // as many as the device can hold at once.
   bool has_cost_per_group() const { return out_.has(role::total) || out_.folds(); }
 
-  grid gpu_grid(std::int64_t tiles, std::int64_t group_size) const {
-    const std::int64_t resident = device_.compute_units * (knob("K_RESIDENT", 2048) / group_size);
+  grid gpu_grid(std::int64_t tiles, std::int64_t group_size, std::int64_t items_per_unit) const {
+    const std::int64_t resident = device_.compute_units * (items_per_unit / group_size);
     return grid::linear(has_cost_per_group() ? std::min(tiles, resident) : tiles, group_size);
   }
 
@@ -110,29 +117,29 @@ class visitor {
     const std::int64_t vectors = size_ / width_;
     const bool is_light = out_.group().inlined.size() <= 64;
     const bool is_large = vectors >= 8192L * device_.compute_units;
-    const std::int64_t group_size = std::min<std::int64_t>(
-        is_light && is_large ? 512 : knob("K_GROUP", 256), device_.max_work_group_size);
+    const std::int64_t group_size =
+        std::min<std::int64_t>(is_light && is_large ? 512 : 256, device_.max_work_group_size);
     const std::int64_t unroll = is_light && is_large && has_cost_per_group() ? 2 : 1;
     kernel_.define("UNROLL", unroll);
-    kernel_.launch(
-        map_gpu_cl,
-        gpu_grid(std::max<std::int64_t>(ceil_div(vectors, unroll * group_size), 1), group_size));
+    const std::int64_t tiles = std::max<std::int64_t>(ceil_div(vectors, unroll * group_size), 1);
+    kernel_.launch(map_gpu_cl, gpu_grid(tiles, group_size, 2048));
   }
 
   void tiled_on_gpu(const dims& extents) {
     write_hooks({size_});
-    const std::int64_t group_size = std::min<std::int64_t>(256, device_.max_work_group_size);
-    const std::int64_t tile_rows = std::min(knob("K_TROWS", 32), power_of_two_from(extents[1]));
-    const std::int64_t patch_vectors = std::max<std::int64_t>(knob("K_NEAR", 4), 32 / tile_rows);
-    const std::int64_t tile_vectors = knob("K_TCOLS", 1) * group_size / tile_rows;
-    const std::int64_t alignment = knob("K_ALIGN", 2) * width_;
-    kernel_.define("PATCH_VECTORS", patch_vectors);
+    // Groups that stay drift apart, so each must use longer runs of memory by itself.
+    const std::int64_t scale = has_cost_per_group() ? 2 : 1;
+    const std::int64_t group_size = std::min(256 * scale, device_.max_work_group_size);
+    const std::int64_t all_rows = power_of_two_from(extents[1]);
+    const std::int64_t rows_at_once = std::min(group_size / 8, all_rows);
+    const std::int64_t tile_rows = std::min(2 * scale * rows_at_once, all_rows);
+    const std::int64_t tile_vectors = group_size / rows_at_once;
+    kernel_.define("PATCH_VECTORS", std::max(4 * scale, 32 / rows_at_once));
     kernel_.define("TILE_ROWS", tile_rows);
     kernel_.define("TILE_VECTORS", tile_vectors);
-    kernel_.define("ALIGNMENT", alignment);
-    const std::int64_t tiles =
-        add_tiling(extents, tile_rows, tile_vectors * width_, -extents[2] & (alignment - 1));
-    kernel_.launch(map_tiled_gpu_cl, gpu_grid(tiles, group_size));
+    const std::int64_t overhang = -extents[2] & ((2 * width_) - 1);
+    const std::int64_t tiles = add_tiling(extents, tile_rows, tile_vectors * width_, overhang);
+    kernel_.launch(map_tiled_gpu_cl, gpu_grid(tiles, group_size, 1024));
   }
 
   void flat_on_cpu() {
@@ -141,7 +148,7 @@ class visitor {
       return value->size == size_ && out_.is_loaded(*value);
     };
     const std::int64_t operands = std::ranges::count_if(out_.group().inlined, is_streamed);
-    kernel_.define("STREAMS", knob("K_STREAMS", operands <= 2 ? 4 : operands <= 4 ? 2 : 1));
+    kernel_.define("STREAMS", operands <= 2 ? 4 : operands <= 4 ? 2 : 1);
     kernel_.launch(map_cpu_cl,
                    share_among_threads(kernel_, device_, ceil_div(size_, 32L * width_), size_));
   }

@@ -4,25 +4,32 @@
 #define TILE_COLUMNS (TILE_VECTORS * WIDTH)
 #define PATCH_ROWS (32 / PATCH_VECTORS)
 #define PATCHES_ACROSS (TILE_VECTORS / PATCH_VECTORS)
-#define ROW_START(row) (((row) * columns + ALIGNMENT - 1) & -ALIGNMENT)
+#define ROWS_AT_ONCE (GROUP_SIZE / TILE_VECTORS)
+#define ROW_START(row) (((row) * columns + 2 * WIDTH - 1) & -(2 * WIDTH))
 
 KERNEL {
   BEGIN();
+  const uint patch = LOCAL_RANK / 32;
+  const int own_row = patch / PATCHES_ACROSS * PATCH_ROWS + LOCAL_RANK % 32 / PATCH_VECTORS;
+  const int own_vector = patch % PATCHES_ACROSS * PATCH_VECTORS + LOCAL_RANK % PATCH_VECTORS;
   const index_t vector_end = size - size % WIDTH;
   const index_t tiles_in_plane = down * across;
   for (index_t tile = get_group_id(0); tile < planes * tiles_in_plane; tile += get_num_groups(0)) {
     const index_t plane = planes == 1 ? 0 : tile / tiles_in_plane;
     const index_t band = (tile - plane * tiles_in_plane) / across;
     const index_t left = (tile - plane * tiles_in_plane - band * across) * TILE_COLUMNS;
+    const index_t top = plane * rows + band * TILE_ROWS + own_row;
+    const index_t column = left + own_vector * WIDTH;
+    if ((band + 1) * TILE_ROWS <= rows && left + TILE_COLUMNS + 2 * WIDTH <= columns) {
 #pragma unroll
-    for (uint k = 0; k < TILE_ROWS * TILE_VECTORS / GROUP_SIZE; ++k) {
-      const uint patch = (k * GROUP_SIZE + LOCAL_RANK) / 32;
-      const uint rank = LOCAL_RANK % 32;
-      const index_t row =
-          band * TILE_ROWS + patch / PATCHES_ACROSS * PATCH_ROWS + rank / PATCH_VECTORS;
-      const index_t vector = patch % PATCHES_ACROSS * PATCH_VECTORS + rank % PATCH_VECTORS;
-      const index_t i = ROW_START(plane * rows + row) + left + vector * WIDTH;
-      if (row < rows && i < min(ROW_START(plane * rows + row + 1), vector_end)) visit_vector(i);
+      for (int k = 0; k < TILE_ROWS; k += ROWS_AT_ONCE) visit_vector(ROW_START(top + k) + column);
+    } else {
+#pragma unroll 1
+      for (index_t row = top; row < plane * rows + min((band + 1) * TILE_ROWS, rows);
+           row += ROWS_AT_ONCE) {
+        const index_t i = ROW_START(row) + column;
+        if (i < min(ROW_START(row + 1), vector_end)) visit_vector(i);
+      }
     }
     settle();
   }

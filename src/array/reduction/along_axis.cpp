@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "runtime/environment.hpp"
-
 namespace claret::detail {
 namespace {
 
@@ -26,11 +24,6 @@ std::int64_t chunk_for(const device_info& device, std::int64_t outer, std::int64
 }
 
 }  // namespace
-
-std::int64_t knob(const char* name, std::int64_t fallback) {
-  const std::string text = environment(name);
-  return text.empty() ? fallback : std::stoll(text);
-}
 
 void along_axis::add_to_key(std::vector<std::int64_t>& key) const {
   key.insert(key.end(),
@@ -73,7 +66,7 @@ grid form_teams(kernel_writer& kernel, const device_info& device, const axis_spl
                 int width, std::int64_t largest) {
   const std::int64_t tasks = split.outer * split.parts();
   const std::int64_t vectors = ceil_div(split.chunk, width);
-  const std::int64_t usual_count = std::max<std::int64_t>(knob("K_HELD", 16) / width, 2);
+  const std::int64_t usual_count = std::max<std::int64_t>(16 / width, 2);
   largest = std::min(largest, device.max_work_group_size);
 
   // Four neighbours fill a sector. Few rows get larger teams, so that the device has enough to do.
@@ -81,7 +74,7 @@ grid form_teams(kernel_writer& kernel, const device_info& device, const axis_spl
                                std::min<std::int64_t>(4, power_of_two_from(vectors + 1) / 2));
   while (team < vectors && team * tasks < 512L * device.compute_units) team *= 2;
   const bool one_round = ceil_div(vectors, std::min(team, largest)) <= 2 * usual_count;
-  team = std::min(team, one_round ? largest : std::min<std::int64_t>(largest, knob("K_LONG", 512)));
+  team = std::min(team, one_round ? largest : std::min<std::int64_t>(largest, 512));
 
   const std::int64_t group_size = std::max(team, std::min<std::int64_t>(128, largest));
   kernel.define("TEAM", team);

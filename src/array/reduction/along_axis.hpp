@@ -66,6 +66,4 @@ inline const device_info& device_of(const node& value) {
 grid form_teams(kernel_writer& kernel, const device_info& device, const axis_split& split,
                 int width, std::int64_t largest = 1024);
 
-std::int64_t knob(const char* name, std::int64_t fallback);
-
 }  // namespace claret::detail

@@ -81,13 +81,11 @@ expr extreme(const reduced_axes& over, double order, const expr& magnitudes) {
   return over.reduce(order > 0 ? "maximum" : "minimum", magnitudes);
 }
 
-expr raised(const expr& a, double p) { return exp(log(a) * p); }
-
 expr vector_norm(const reduced_axes& over, const expr& magnitudes, double order) {
   if (std::isinf(order)) return extreme(over, order, magnitudes);
   if (order == 0) return over.reduce("add", astype(magnitudes != 0, magnitudes.dtype()));
   if (order == 1) return over.reduce("add", magnitudes);
-  return raised(over.reduce("add", raised(magnitudes, order)), 1 / order);
+  return power(over.reduce("add", power(magnitudes, order)), 1 / order);
 }
 
 expr matrix_norm(const expr& magnitudes, double order, const dims& axes) {
