@@ -94,6 +94,9 @@ owned_program create_from_portable_binary(cl_context context, cl_device_id devic
   owned_program program(
       is_spir ? clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, &status)
               : create_from_spirv(context, device, source.text, &status));
+  if (status == CL_INVALID_BINARY || status == CL_INVALID_VALUE) {
+    fail("the driver cannot read the binary: it is damaged, or from too new a compiler");
+  }
   check(status, is_spir ? "load a SPIR binary" : "load a SPIR-V module");
   return program;
 }

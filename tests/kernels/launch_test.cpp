@@ -1,5 +1,5 @@
 #include <complex>
-#include <numeric>
+#include <future>
 
 #include "array/own_kernel.hpp"
 #include "claret/program.hpp"
@@ -48,6 +48,22 @@ TEST(Launch, KeepsArraysValues) {
   axpy(four, 10.0, x(cr::slice{{}, {}, -1}), cr::inout(y));
   EXPECT_TRUE(all_close(x, {1, 2, 3, 4}));
   EXPECT_TRUE(all_close(y, {41, 32, 23, 14}));
+}
+
+TEST(Launch, OneKernelServesManyThreads) {
+  const cr::kernel axpy = kernels().kernel("axpy");
+  const cr::array x = upload({1, 2, 3, 4});
+  const auto add_up = [&](int factor) {
+    cr::array y = upload({0, 0, 0, 0});
+    for (int round = 0; round < 50; ++round) axpy(four, factor, x, cr::inout(y));
+    return y;
+  };
+  std::vector<std::future<cr::array>> sums(8);
+  for (int factor = 0; auto& sum : sums) sum = std::async(std::launch::async, add_up, factor++);
+  for (double step = 0; auto& sum : sums) {
+    EXPECT_TRUE(all_close(sum.get(), {step, 2 * step, 3 * step, 4 * step}));
+    step += 50;
+  }
 }
 
 TEST(Launch, SmallLocalMemoryAndSeveralResults) {

@@ -69,8 +69,7 @@ TEST(Layout, HonoursStridesAndOffsets) {
   EXPECT_TRUE(converts(awkward, {nchw, 12}, dtype::f32, loose, dtype::f32));
 }
 
-TEST(Layout, SweepOfRandomLayouts) {
-  if (std::getenv("CLARET_SWEEP") == nullptr) GTEST_SKIP();
+TEST(Layout, AnyTwoLayoutsAgree) {
   const auto any_layout = [](const cr::dims& shape) {
     const std::int64_t roomy = shape.product(1) + (16 * shape.product(2)) + *rc::gen::inRange(0, 9);
     cr::tensor_layout form{static_cast<cr::channel_order>(*rc::gen::inRange(0, 5))};

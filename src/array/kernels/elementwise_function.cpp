@@ -47,15 +47,16 @@ template <class Visit>
 void for_each_outer_name(std::string_view code, const Visit& visit) {
   int depth = 0;
   bool in_initialiser = false;
-  const char* seen = code.data();
+  std::size_t seen = 0;
   for (const std::string_view word : identifiers_in(code)) {
-    for (const char sign : std::string_view(seen, word.data())) {
+    const std::size_t start = word.data() - code.data();
+    for (const char sign : code.substr(seen, start - seen)) {
       if (sign == '(' || sign == '[' || sign == '{') ++depth;
       if (sign == ')' || sign == ']' || sign == '}') --depth;
       if (depth == 0 && (sign == '=' || sign == ';' || sign == ',')) in_initialiser = sign == '=';
     }
-    seen = word.data() + word.size();
-    const std::size_t next = code.find_first_not_of(" \t\n", seen - code.data());
+    seen = start + word.size();
+    const std::size_t next = code.find_first_not_of(" \t\n", seen);
     if (depth == 0 && !in_initialiser && next != absent) visit(word, code.substr(next));
   }
 }
@@ -87,12 +88,11 @@ declared_type type_in(std::vector<std::string_view> words, std::string_view func
 }
 
 // Plans are cached under the addresses of their operations, so these are never destroyed.
-const operation& interned(std::string symbol, std::string definition) {
+const operation& interned(std::string symbol, const std::string& definition) {
   static std::mutex mutex;
   static auto& known = *new std::map<std::string, std::pair<std::string, operation>>;
   const std::scoped_lock lock(mutex);
-  auto& [name, entry] =
-      *known.try_emplace(std::move(symbol), std::move(definition), operation{}).first;
+  auto& [name, entry] = *known.try_emplace(std::move(symbol), definition, operation{}).first;
   if (entry.second.name.empty())
     entry.second = {.name = name, .cost = 10, .definition = entry.first};
   return entry.second;

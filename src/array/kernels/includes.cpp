@@ -34,6 +34,12 @@ std::optional<std::string_view> directive(std::string_view code, std::string_vie
   return trimmed(code.substr(keyword.size()));
 }
 
+fs::path identity_of(const fs::path& file) {
+  std::error_code problem;
+  const fs::path whole = fs::canonical(file, problem);
+  return problem ? file : whole;
+}
+
 class includer {
  public:
   explicit includer(const program_options& options)
@@ -57,7 +63,7 @@ class includer {
     const std::vector<std::string_view> codes = lines_of(blanked);
     const auto is_once = [](std::string_view code) { return directive(code, "pragma") == "once"; };
     const bool once = std::ranges::any_of(codes, is_once);
-    open_.push_back(fs::weakly_canonical(file));
+    open_.push_back(identity_of(file));
     if (once) {
       result_ += fmt::format("#ifndef CLARET_ONCE_{0:x}\n#define CLARET_ONCE_{0:x}\n",
                              digest_of(open_.back().string()).low);
@@ -76,7 +82,8 @@ class includer {
       result_.append(lines[index].substr(code.find_last_not_of(" \t") + 1)) += '\n';
       result_ += origin_mark(here.file, here.line + 1);
     }
-    result_ += once ? "\n#endif\n" : "\n";
+    if (result_.ends_with("\\\n")) result_ += '\n';
+    if (once) result_ += "#endif\n";
     open_.pop_back();
     if (result_.size() > most_bytes) {
       fail("{} and the files that it includes have more than {} MiB", file.string(),
@@ -117,8 +124,7 @@ class includer {
       const fs::path file = folder / operand.substr(1, operand.size() - 2);
       if (std::error_code ignored; !fs::is_regular_file(file, ignored)) continue;
       // A second level lets a file include itself once, behind a condition.
-      if (std::ranges::count(open_, fs::weakly_canonical(file)) == 2)
-        return refuse("includes itself");
+      if (std::ranges::count(open_, identity_of(file)) == 2) return refuse("includes itself");
       return add(read_program_file(file), file);
     }
     refuse("is not found, beside the file or in the include paths");
