@@ -10,7 +10,16 @@ namespace claret {
 enum class preconditioner : std::uint8_t {
   automatic,
   none,
-  jacobi,  ///< Divides by the diagonal, except where that is zero.
+  jacobi,       ///< Divides by the diagonal, except where that is zero.
+  row_scaling,  ///< Divides by the 2-norm of each row.
+  chebyshev,    ///< A polynomial in the matrix, for definite ones.
+  fsai,         ///< A factored sparse approximate inverse.
+  ilu0,         ///< Incomplete LU on the pattern of the matrix.
+  ic0,          ///< Incomplete Cholesky on that pattern, for Hermitian matrices.
+  parilu,       ///< As `ilu0`, with parallel sweeps for the factors and for the solves.
+  paric,        ///< The same for `ic0`.
+  ilut,         ///< Incomplete LU with fill, chosen by size. It is factored on the host.
+  amg,          ///< A V-cycle of smoothed-aggregation multigrid.
 };
 
 /// The names are those of the command line. An unknown one is an `input_error`.
@@ -18,7 +27,15 @@ std::string_view name_of(preconditioner kind);
 preconditioner preconditioner_named(std::string_view name);
 
 struct preconditioner_options {
-  bool positive_definite = false;  ///< Even if the matrix is indefinite, as MINRES requires.
+  /// Even if the Hermitian matrix is indefinite, as MINRES requires. `ilut` and `amg` cannot be.
+  bool positive_definite = false;
+
+  int degree = 3;         ///< `chebyshev`: the products with the matrix, up to 8.
+  int factor_sweeps = 4;  ///< `parilu` and `paric`: the passes that compute the factors.
+  int solve_sweeps = 3;   ///< `parilu` and `paric`: the products that stand for a triangular solve.
+
+  double drop_tolerance = 1e-4;  ///< `ilut`: smaller entries, relative to their row, are left out.
+  int fill = 20;  ///< `ilut`: the entries that a row of each factor may have beyond the matrix's.
 };
 
 /// An approximation of the inverse of `a`.

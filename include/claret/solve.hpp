@@ -13,11 +13,16 @@
 
 namespace claret {
 
+namespace detail {
+class solver_stages;
+}
+
 struct solve_options {
   solve_method method = solve_method::automatic;
 
   /// One by name, or an operator that approximates the inverse.
   std::variant<claret::preconditioner, linear_operator> preconditioner = preconditioner::automatic;
+  preconditioner_options preconditioning{};
 
   /// Success is `norm(b - A x) <= max(rtol * norm(b), atol)`. The default `rtol` is 1e-8, or 1e-5
   /// in single precision.
@@ -35,16 +40,28 @@ struct solve_options {
   bool throw_on_failure = true;
 };
 
+/// One method with one preconditioner, of the several that `automatic` may try.
+struct solve_attempt {
+  solve_method method = solve_method::automatic;
+  std::string preconditioner{};
+  solve_status status = solve_status::converged;
+  std::int64_t iterations = 0;
+  double residual = 1;
+  std::string note{};  ///< Why it was given up or could not be set up, if the status does not say.
+};
+
 /// With several right-hand sides, the status and the residual are the worst of any, and the
-/// iterations and the history are those of one after the other.
+/// iterations, the history and the attempts are those of one after the other.
 struct solve_result {
   array x;  ///< After a failure, the best that was found.
   solve_status status = solve_status::converged;
   std::int64_t iterations = 0;
   double residual = 0;            ///< `norm(b - A x) / norm(b)`, computed from `x`.
   std::vector<double> history{};  ///< The method's estimate of that after each iteration.
-  solve_method method = solve_method::automatic;
-  std::string preconditioner{};  ///< Its name, or "custom".
+  solve_method method = solve_method::automatic;  ///< That of the last attempt.
+  std::string preconditioner{};                   ///< Likewise: its name, or "custom".
+  std::vector<solve_attempt> attempts{};
+  std::string cause{};  ///< Of a failure, where more is known than the status.
   double setup_seconds = 0;
   double solve_seconds = 0;
 };
@@ -59,7 +76,7 @@ class not_converged : public error {
   std::shared_ptr<const solve_result> result_;
 };
 
-/// Keeps its preconditioner for any number of solves.
+/// Keeps its preconditioners, and what has worked, for any number of solves.
 class solver {
  public:
   explicit solver(const linear_operator& a, solve_options options = {});
@@ -69,11 +86,11 @@ class solver {
   solve_result solve(const expr& b, const array& x0) const;
 
  private:
-  struct setup;
-  std::shared_ptr<const setup> setup_;
+  std::shared_ptr<const detail::solver_stages> stages_;
 };
 
-/// Solves `A x = b` by a Krylov method. Throws `not_converged` unless the options opt out.
+/// Solves `A x = b` by Krylov methods, and if the options leave everything open, in the last resort
+/// by LU on the host. Throws `not_converged` unless the options opt out.
 solve_result solve(const linear_operator& a, const expr& b, const solve_options& options = {});
 
 }  // namespace claret
