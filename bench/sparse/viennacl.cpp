@@ -1,8 +1,7 @@
 #include "harness/viennacl.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <span>
+
 #include <viennacl/compressed_matrix.hpp>
 #include <viennacl/linalg/bicgstab.hpp>
 #include <viennacl/linalg/cg.hpp>
@@ -63,7 +62,6 @@ vector uploaded(const std::vector<double>& values) {
 // The least that `seconds` gives for a format.
 template <class Seconds>
 double best_format(const host_matrix& a, bool skewed, const Seconds& seconds) {
-  if (std::getenv("NO_PEERS") != nullptr) return 0;
   viennacl::compressed_matrix<double> csr;
   csr.set(a.offsets.data(), a.indices.data(), a.values.data(), a.rows(), a.columns,
           a.values.size());

@@ -8,7 +8,6 @@
 #include "claret/reduce.hpp"
 #include "plan/map.hpp"
 #include "solve/basis_dots.cl.hpp"
-#include "sparse/spmv.hpp"
 
 namespace claret::detail {
 namespace {
@@ -73,15 +72,13 @@ array empty_basis(std::int64_t rows, const expr& example) {
 expr basis_dots(const expr& basis, const expr& count, const expr& w) {
   const device home = w.device();
   const device_info& info = home.info();
-  const std::int64_t block = sknob("KG_BLOCK", 4);
+  constexpr std::int64_t block = 4;
   const std::int64_t rows = basis.shape()[0];
   const std::int64_t group_size =
       info.gpu_skeletons ? std::min<std::int64_t>(128, info.max_work_group_size) : 1;
   // A CPU's chunk of `w` stays in its nearest cache; a GPU wants a few groups on every unit.
   const std::int64_t rounds =
-      info.gpu_skeletons
-          ? ceil_div(w.size(), group_size * sknob("KG_PARTS", 8) * info.compute_units)
-          : 2048;
+      info.gpu_skeletons ? ceil_div(w.size(), group_size * 8 * info.compute_units) : 2048;
   const std::int64_t chunk = std::max<std::int64_t>(rounds, 4) * group_size;
   const std::int64_t parts = std::max<std::int64_t>(ceil_div(w.size(), chunk), 1);
   array partials;

@@ -8,7 +8,6 @@
 #include "runtime/fail.hpp"
 #include "solve/krylov.hpp"
 #include "sparse/matrix_state.hpp"
-#include "sparse/spmv.hpp"
 
 namespace claret::detail {
 namespace {
@@ -91,10 +90,7 @@ class refinement {
   }
 
   // Single precision cannot give more in one round, and no precision gives more than its epsilon.
-  double least_target() const {
-    return inner_type_ == b_.dtype() ? epsilon_of(inner_type_)
-                                     : std::pow(10.0, -0.1 * sknob("KM_FLOOR", 50));
-  }
+  double least_target() const { return inner_type_ == b_.dtype() ? epsilon_of(inner_type_) : 1e-5; }
 
   krylov_result run_round() {
     const expr tolerance = margin_ * maximum(rtol_ * norm_b_, options_.atol);

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "codegen/reducer.hpp"
+#include "plan/map.hpp"
 #include "sparse/balanced_cpu.cl.hpp"
 #include "sparse/balanced_gpu.cl.hpp"
 #include "sparse/balanced_inner.cl.hpp"
 #include "sparse/spmv.hpp"
+#include "sparse/streaming.cl.hpp"
 
 namespace claret::detail {
 namespace {
@@ -35,34 +37,52 @@ class balanced_skeleton : public skeleton {
     write_common(kernel, out);
     kernel.store_hook("store", {{out.anchor().size}});
     kernel.pointer("offsets", out.operand(offsets));
-    kernel.size("tiles", tiles);
     if (!out.device().gpu_skeletons) {
       const std::int64_t work = out.operand(values).size + out.anchor().size;
-      const std::int64_t chunk = ceil_div(tiles, chunks_for(out, work));
-      kernel.size("chunk", chunk);
-      return kernel.launch(balanced_cpu_cl, grid::linear(ceil_div(tiles, chunk), 1));
+      return kernel.launch(balanced_cpu_cl, share_among_threads(kernel, out.device(), tiles, work));
     }
+    kernel.size("tiles", tiles);
     if (splits_rows_) {
       kernel.pointer("tile_sums", tile_sums, false);
       kernel.define("load_tile_sum(tile)",
                     kernel.library().load("tile_sums + tile", type, 1, true).text);
     }
     const std::int64_t group_size = tile_window(out.device()).group_size;
-    kernel.launch(balanced_gpu_cl, grid::linear(groups_for(out, tiles, group_size), group_size));
+    kernel.launch(with_loads(out, balanced_gpu_cl),
+                  grid::linear(groups_for(out, tiles, group_size), group_size));
   }
 
  private:
+  // Whether a real matrix is too large for the caches of a GPU that can load past them.
+  static bool streams(const stage& out) {
+    constexpr std::int64_t least_entries = std::int64_t{1} << 22;
+    const node& entries = out.operand(values);
+    return out.device().gpu_skeletons &&
+           out.device().has_extension("cl_nv_device_attribute_query") &&
+           entries.size >= least_entries && !is_complex(out.anchor().type);
+  }
+
+  static std::string with_loads(const stage& out, std::string_view body) {
+    return fmt::format("{}{}", streams(out) ? streaming_cl : "", body);
+  }
+
   void write_common(kernel_writer& kernel, const stage& out) const {
     const dtype type = out.anchor().type;
     const hook_form entries{{out.operand(values).size}};
     kernel.pointer("tile_rows", out.operand(tile_rows));
-    kernel.load_hook("load_column", out.operand(indices), entries);
-    kernel.load_hook("load_value", out.operand(values), entries, type);
+    if (streams(out)) {
+      kernel.pointer("column_data", out.operand(indices));
+      kernel.pointer("value_data", out.operand(values));
+      kernel.define("VALUE_BYTES", static_cast<std::int64_t>(itemsize(out.operand(values).type)));
+    } else {
+      kernel.load_hook("load_column", out.operand(indices), entries);
+      kernel.load_hook("load_value", out.operand(values), entries, type);
+    }
     kernel.load_hook("load_x", out.operand(x), {{out.operand(x).size}}, type);
     define_arithmetic(kernel, type);
     kernel.define("product(entry)", "multiply(load_value(entry), load_x(load_column(entry)))");
     kernel.define("TILE", tile_size_);
-    kernel.define("PER_ITEM", tile_window(out.device()).per_item);
+    kernel.define("PER_ITEM", tile_window::per_item);
   }
 
   // Returns the slot of the sums.
@@ -79,8 +99,9 @@ class balanced_skeleton : public skeleton {
       body.store(tile_sums, sum, at);
       return std::nullopt;
     });
-    kernel.launch(balanced_inner_cl, grid::linear(out.operand(inner_tiles).size,
-                                                  tile_window(out.device()).group_size));
+    kernel.launch(
+        with_loads(out, balanced_inner_cl),
+        grid::linear(out.operand(inner_tiles).size, tile_window(out.device()).group_size));
     return tile_sums;
   }
 
@@ -92,9 +113,8 @@ class balanced_skeleton : public skeleton {
 
 // Room for the widest elements, since one layout serves every type.
 tile_window::tile_window(const device_info& device)
-    : group_size(std::min(sknob("KB_GROUP", device.local_memory >= 32768 ? 256 : 64),
-                          device.max_work_group_size)),
-      per_item(sknob("KB_ITEMS", 4)) {}
+    : group_size(std::min<std::int64_t>(device.local_memory >= 32768 ? 256 : 64,
+                                        device.max_work_group_size)) {}
 
 expr balanced_product(const matrix_state& a, const expr& x, dtype type) {
   const sparse_pattern& pattern = *a.pattern;

@@ -24,8 +24,7 @@ struct slice_survey {
 
   explicit slice_survey(const sparse_pattern& pattern) {
     const device home = pattern.offsets.device();
-    height = home.info().gpu_skeletons ? static_cast<int>(sknob("KS_HEIGHT", 32))
-                                       : static_cast<int>(sknob("KS_CHEIGHT", 8));
+    height = home.info().gpu_skeletons ? 32 : 8;
     const dims numbers{ceil_div(pattern.rows(), height) + 1};
     array reaches;
     item_kernel(home, pattern_cl, "survey_slices")(
@@ -81,13 +80,12 @@ product_layout balanced_layout(const sparse_pattern& pattern, std::int64_t longe
   const device home = pattern.offsets.device();
   const std::int64_t window = tile_window(home.info()).size();
   // A little less than the window, so that the last row of a tile usually fits as well.
-  product_layout layout{.format = sparse_format::balanced,
-                        .tile_size = window - (window / sknob("KB_SLACK", 32))};
+  product_layout layout{.format = sparse_format::balanced, .tile_size = window - (window / 32)};
   const dims bounds{((pattern.nnz() + pattern.rows()) / layout.tile_size) + 2};
   item_kernel(home, pattern_cl, "find_tile_rows")(bounds[0], pattern.offsets, pattern.rows(),
                                                   layout.tile_size,
                                                   out(layout.starts, bounds, dtype::i32));
-  if (home.info().gpu_skeletons && longest_row > sknob("KB_LONG", 8) * window) {
+  if (home.info().gpu_skeletons && longest_row > 8 * window) {
     layout.inner_tiles = inner_tiles_of(layout.starts);
   }
   return layout;

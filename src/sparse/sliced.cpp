@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plan/map.hpp"
 #include "sparse/sliced.cl.hpp"
 #include "sparse/sliced_cpu.cl.hpp"
 #include "sparse/sliced_gpu.cl.hpp"
@@ -27,31 +28,30 @@ class sliced_skeleton : public skeleton {
   void emit(stage& out) const override {
     const std::int64_t rows = out.anchor().size;
     const bool gpu = out.device().gpu_skeletons;
-    const int width = gpu ? static_cast<int>(sknob("KS_WIDTH", 1)) : height_;
+    const int width = gpu ? 1 : height_;
     kernel_writer kernel(out, std::string(name()));
     write_hooks(kernel, out, width);
     kernel.define("HEIGHT", height_);
     kernel.define("UNROLL", gpu ? unroll(out) : 1);
     kernel.size("rows", rows);
-    if (gpu) {
-      const std::int64_t group_size =
-          std::min(sknob("KS_GROUP", 256), out.device().max_work_group_size);
-      const std::int64_t groups = groups_for(out, ceil_div(rows, group_size * width), group_size);
-      kernel.launch(fmt::format("{}{}", sliced_cl, sliced_gpu_cl),
-                    grid::linear(groups, group_size));
-    } else {
-      const std::int64_t chunks = chunks_for(out, out.operand(values).size);
-      const std::int64_t chunk = ceil_div(rows, chunks * width) * width;
-      kernel.size("chunk", chunk);
-      kernel.launch(fmt::format("{}{}", sliced_cl, sliced_cpu_cl),
-                    grid::linear(ceil_div(rows, chunk), 1));
+    if (!gpu) {
+      const grid threads = share_among_threads(kernel, out.device(), ceil_div(rows, width),
+                                               out.operand(values).size);
+      return kernel.launch(fmt::format("{}{}", sliced_cl, sliced_cpu_cl), threads);
     }
+    // Larger groups leave fewer partial results, but a small matrix would fill too few units.
+    const bool is_large = out.has(role::total) && out.group().inlined.size() <= 32 &&
+                          rows >= 2048L * out.device().compute_units;
+    const std::int64_t group_size =
+        std::min<std::int64_t>(is_large ? 512 : 256, out.device().max_work_group_size);
+    const std::int64_t groups = groups_for(out, ceil_div(rows, group_size), group_size);
+    kernel.launch(fmt::format("{}{}", sliced_cl, sliced_gpu_cl), grid::linear(groups, group_size));
   }
 
  private:
   // The usual slice, in as few equal rounds as the registers allow.
   std::int64_t unroll(const stage& out) const {
-    const std::int64_t most = sknob("KS_UNROLL", 8);
+    constexpr std::int64_t most = 8;
     const std::int64_t columns =
         ceil_div(out.operand(values).size / height_, out.operand(starts).size - 1);
     return ceil_div(columns, ceil_div(columns, most));

@@ -4,16 +4,10 @@
 
 #include "claret/creation.hpp"
 #include "claret/shape.hpp"
-#include "runtime/environment.hpp"
 #include "runtime/fail.hpp"
 
 namespace claret {
 namespace detail {
-
-std::int64_t sknob(const char* name, std::int64_t fallback) {
-  const std::string text = environment(name);
-  return text.empty() ? fallback : std::stoll(text);
-}
 
 void define_arithmetic(kernel_writer& kernel, dtype type, int width) {
   function_library& library = kernel.library();
@@ -25,14 +19,9 @@ void define_arithmetic(kernel_writer& kernel, dtype type, int width) {
 }
 
 std::int64_t groups_for(const stage& out, std::int64_t tiles, std::int64_t group_size) {
-  if (!out.has(role::total) && !out.folds() && sknob("KS_PERSIST", 0) == 0) return tiles;
-  const std::int64_t work_items_per_unit = sknob("KS_RESIDENT", 2048);
+  if (!out.has(role::total) && !out.folds()) return tiles;
+  constexpr std::int64_t work_items_per_unit = 2048;
   return std::min(tiles, out.device().compute_units * ceil_div(work_items_per_unit, group_size));
-}
-
-std::int64_t chunks_for(const stage& out, std::int64_t entries) {
-  const std::int64_t least_chunk = sknob("KS_CHUNK", 32768);
-  return std::clamp<std::int64_t>(entries / least_chunk, 1, 4L * out.device().compute_units);
 }
 
 }  // namespace detail

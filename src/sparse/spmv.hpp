@@ -20,18 +20,13 @@ void define_arithmetic(kernel_writer& kernel, dtype type, int width = 1);
 /// The work-groups of a GPU launch over `tiles`: few if each has totals to fold or to leave.
 std::int64_t groups_for(const stage& out, std::int64_t tiles, std::int64_t group_size);
 
-/// The threads of a CPU that are worth waking for this many entries.
-std::int64_t chunks_for(const stage& out, std::int64_t entries);
-
 /// The entries that a work-group of the balanced format holds at once.
 struct tile_window {
+  static constexpr std::int64_t per_item = 4;
   std::int64_t group_size;
-  std::int64_t per_item;
 
   explicit tile_window(const device_info& device);
   std::int64_t size() const { return group_size * per_item; }
 };
-
-std::int64_t sknob(const char* name, std::int64_t fallback);
 
 }  // namespace claret::detail

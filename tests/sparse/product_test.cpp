@@ -38,6 +38,28 @@ TEST(Product, SmallRowsThatOutlastTheirTiles) {
   EXPECT_TRUE(multiplies_exactly(a, balanced));
 }
 
+TEST(Product, LargerThanTheCaches) {
+  // Row 0 is full, and each other row has one entry.
+  constexpr int size = 2'100'001;
+  std::vector<int> offsets(size + 1);
+  std::vector<int> indices((2 * size) - 1);
+  std::vector<float> x(size);
+  std::vector<float> expected(size);
+  for (int k = 0; k < size; ++k) {
+    offsets[k + 1] = size + k;
+    indices[k] = k;
+    x[k] = static_cast<float>(k % 3);
+    expected[0] += 2 * x[k];
+  }
+  for (int row = 1; row < size; ++row) {
+    indices[size - 1 + row] = size - row;
+    expected[row] = 2 * x[size - row];
+  }
+  const auto a = cr::sparse_matrix::from_csr({size, size}, offsets, indices,
+                                             std::vector(indices.size(), 2.0F));
+  EXPECT_TRUE(cr::matmul(a, cr::from_host(x)).to_host<float>() == expected);
+}
+
 TEST(Product, DegenerateShapes) {
   for (const auto& [rows, columns] : {std::pair{0, 0}, {0, 5}, {5, 0}, {5, 3}}) {
     EXPECT_TRUE(multiplies_exactly({rows, columns}, automatic));
