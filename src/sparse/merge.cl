@@ -7,7 +7,7 @@
 static inline __attribute__((always_inline)) int merge_row(
     const int start, const int end, __global const int* a_indices, __global const T* a_values,
     __global const int* b_offsets, __global const int* b_indices, __global const T* b_values,
-    const bool writes, __global int* restrict indices, __global T* restrict values) {
+    const bool writes, __global int* indices, __global T* values) {
   int cursors[WAYS], ends[WAYS], heads[WAYS];
   T weights[WAYS];
 #pragma unroll
