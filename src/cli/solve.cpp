@@ -10,6 +10,7 @@
 #include "claret/matrix_market.hpp"
 #include "claret/solve.hpp"
 #include "cli/command.hpp"
+#include "cli/output.hpp"
 #include "cli/terminal.hpp"
 
 namespace claret::cli {
@@ -47,13 +48,6 @@ array read_vectors(const std::string& path, const device& target) {
   const array values = read_array(path, target);
   const bool is_column = !is_npy(path) && values.ndim() == 2 && values.shape()[1] == 1;
   return is_column ? array(values(slice{}, 0)) : values;
-}
-
-// Before the solve, which may be long.
-void require_folder_of(const std::filesystem::path& output) {
-  std::error_code unknown;
-  if (output.has_parent_path() && !std::filesystem::is_directory(output.parent_path(), unknown))
-    throw input_error(fmt::format("cannot write {}: its folder does not exist", output.string()));
 }
 
 solve_result solve_with_progress(const sparse_matrix& a, const array& b, solve_options options) {
