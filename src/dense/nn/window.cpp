@@ -1,0 +1,233 @@
+#include "dense/nn/window.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "dense/nn/window.cl.hpp"
+#include "graph/number.hpp"
+#include "plan/map.hpp"
+
+namespace claret::detail {
+namespace {
+
+// The results that one work-item holds.
+struct item_shape {
+  int width;
+  int vectors;
+  int pixels;
+};
+
+class window_writer {
+ public:
+  window_writer(stage& out, window_job job, const window_geometry& geometry, std::int64_t groups)
+      : out_(out),
+        job_(job),
+        geometry_(geometry),
+        groups_(groups),
+        on_gpu_(out.device().gpu_skeletons),
+        sum_(arithmetic_type(out.anchor().type)),
+        pixels_(geometry.batch * geometry.output.product()),
+        outputs_(out.anchor().size / pixels_ / groups),
+        item_(choose_item()),
+        kernel_(out, job <= window_job::weigh ? "conv" : "pool") {}
+
+  void launch() {
+    define_walk();
+    define_job();
+    write_loads();
+    write_store("store_vector", item_.width);
+    if (is_ragged()) write_store("store_one", 1);
+    define_item();
+
+    const std::int64_t blocks = ceil_div(outputs_, std::int64_t{item_.vectors} * item_.width);
+    const std::int64_t tasks = ceil_div(pixels_, item_.pixels) * groups_ * blocks;
+    kernel_.size("blocks", blocks);
+    if (!on_gpu_) {
+      const std::int64_t terms = out_.anchor().size * geometry_.window.product() * inputs();
+      return kernel_.launch(window_cl,
+                            share_among_threads(kernel_, out_.device(), tasks, terms / 8));
+    }
+    const std::int64_t group_size = std::min<std::int64_t>(128, out_.device().max_work_group_size);
+    kernel_.size("tasks", tasks);
+    kernel_.size("share", 1);
+    kernel_.launch(window_cl, grid::linear(ceil_div(tasks, group_size), group_size));
+  }
+
+ private:
+  bool mixes() const { return job_ == window_job::mix; }
+  bool is_ragged() const { return outputs_ % item_.width != 0; }
+  std::int64_t inputs() const { return mixes() ? geometry_.channels / groups_ : 1; }
+
+  item_shape choose_item() const {
+    const device_info& device = out_.device();
+    const auto size = static_cast<std::int64_t>(std::max<std::size_t>(itemsize(sum_), 4));
+    const std::int64_t lanes = (on_gpu_ ? 16 : device.vector_bytes) / size;
+    const auto width = static_cast<int>(
+        std::bit_floor(static_cast<std::uint64_t>(std::clamp<std::int64_t>(lanes, 1, outputs_))));
+    if (!on_gpu_) return {width, outputs_ > width ? 2 : 1, mixes() ? 6 : 4};
+    if (!mixes()) return {geometry_.channels_last ? width : 1, 1, 1};
+    const bool is_large = out_.anchor().size >= 2048L * device.compute_units;
+    return {width, 1, is_large ? 4 : 1};
+  }
+
+  void define_flag(std::string_view name, bool holds) { kernel_.define(name, holds ? 1 : 0); }
+  void define_loop(std::string_view name, bool unrolled) {
+    kernel_.define(name, unrolled ? "UNROLLED" : "ROLLED");
+  }
+  void define_constants(std::string_view name, const dims& list) {
+    kernel_.define(name, fmt::format("{{{}}}", fmt::join(list, ", ")));
+  }
+  void define_arguments(std::string_view name, const dims& list) {
+    std::vector<std::string> names;
+    for (const std::int64_t number : list)
+      kernel_.size(names.emplace_back(fmt::format("{}_{}", name, names.size())), number);
+    kernel_.define(name, fmt::format("{{{}}}", fmt::join(names, ", ")));
+  }
+
+  void define_walk() {
+    const window_geometry& walk = geometry_;
+    bool is_padded = false;
+    for (int axis = 0; axis < walk.rank(); ++axis) {
+      const std::int64_t end = ((walk.output[axis] - 1) * walk.strides[axis]) + walk.span(axis);
+      is_padded |= walk.before[axis] > 0 || end > walk.input[axis];
+    }
+    define_flag("IS_PADDED", is_padded);
+    define_flag("HAS_GROUPS", groups_ > 1);
+    kernel_.define("RANK", walk.rank());
+    kernel_.define("TAPS", walk.window.product());
+    define_constants("WINDOW", walk.window);
+    define_arguments("STRIDES", walk.strides);
+    define_arguments("DILATIONS", walk.dilations);
+    define_arguments("INPUT", walk.input);
+    define_arguments("OUTPUT", walk.output);
+    define_arguments("BEFORE", walk.before);
+    kernel_.size("pixels", pixels_);
+    kernel_.size("groups", groups_);
+    kernel_.size("outputs", outputs_);
+  }
+
+  std::string lowest() {
+    if (is_inexact(sum_)) return "-INFINITY";
+    if (kind_of(sum_) != dtype_kind::signed_integer) return "0";
+    return fmt::format("({})(1UL << {})", kernel_.library().type(sum_), (8 * itemsize(sum_)) - 1);
+  }
+
+  void define_job() {
+    const bool averages = job_ >= window_job::average;
+    std::string combined = averages ? "((sum) + (x))" : "((sum) + (x) * (weight))";
+    if (job_ == window_job::maximum)
+      combined = kernel_.library().function("maximum", sum_, item_.width) + "(sum, x)";
+    kernel_.define("COMBINE(sum, x, weight)", combined);
+    kernel_.define("NEUTRAL", job_ == window_job::maximum ? lowest() : "0");
+    define_flag("MIXES", mixes());
+    define_flag("AVERAGES", averages);
+    if (!averages) return;
+    dims from = geometry_.before;
+    dims to = geometry_.input;
+    const bool counts_padding = job_ == window_job::padded_average;
+    for (int axis = 0; axis < geometry_.rank(); ++axis) {
+      from[axis] *= counts_padding ? -1 : 0;
+      to[axis] += counts_padding ? geometry_.after[axis] : 0;
+    }
+    define_arguments("COUNTED_FROM", from);
+    define_arguments("COUNTED_TO", to);
+  }
+
+  void define_item() {
+    kernel_.define("REAL", kernel_.library().type(sum_));
+    kernel_.define("VECTOR", kernel_.library().type(sum_, item_.width));
+    kernel_.define("WIDTH", item_.width);
+    kernel_.define("VECTORS", item_.vectors);
+    kernel_.define("PIXELS", item_.pixels);
+    define_flag("RAGGED", is_ragged());
+    define_flag("CHANNELS_FASTEST", geometry_.channels_last || !on_gpu_);
+
+    // A real GPU wants many loads in flight. Other compilers would take long over that much code.
+    const bool unrolls = out_.device().type != device_type::cpu;
+    const bool has_few_inputs = inputs() <= 4;
+    if (!has_few_inputs) kernel_.size("inputs", inputs());
+    kernel_.define("INPUTS", has_few_inputs ? std::to_string(inputs()) : "inputs");
+    kernel_.define("CHANNEL_LOOP", has_few_inputs ? "UNROLLED" : "_Pragma(\"unroll 2\")");
+    define_loop("TAP_LOOP", unrolls && geometry_.window.product() * inputs() <= 32);
+    define_loop("STORE_LOOP", unrolls);
+  }
+
+  void write_loads() {
+    const node& x = out_.operand(0);
+    const dims extents{x.size / geometry_.channels, geometry_.channels};
+    kernel_.load_hook("load_input", x, {extents, mixes() ? 1 : item_.width, 1, !is_ragged()}, sum_);
+    if (job_ > window_job::weigh) return;
+    const node& weights = out_.operand(1);
+    kernel_.load_hook("load_weights", weights, {weights.shape, item_.width, 1, !is_ragged()}, sum_);
+  }
+
+  void write_store(std::string_view name, int width) {
+    const std::int64_t channels = groups_ * outputs_;
+    const std::int64_t plane = geometry_.output.product();
+    const bool is_last = geometry_.channels_last;
+    const dims extents = is_last ? dims{pixels_, channels} : dims{geometry_.batch, channels, plane};
+    const std::string hook = fmt::format("{}_in_order", name);
+    const std::string plane_name = fmt::format("{}_plane", name);
+    kernel_.store_hook(hook, {extents, width, 1, !is_ragged()});
+    if (!is_last) kernel_.size(plane_name, plane);
+    const std::string indices =
+        is_last ? "pixel, channel" : fmt::format("pixel / {0}, channel, pixel % {0}", plane_name);
+    const value result = kernel_.library().cast({"(sums)", sum_, width}, out_.anchor().type);
+    kernel_.define(fmt::format("{}(pixel, channel, sums)", name),
+                   fmt::format("{}({}, {})", hook, indices, result.text));
+  }
+
+  stage& out_;
+  window_job job_;
+  const window_geometry& geometry_;
+  std::int64_t groups_;
+  bool on_gpu_;
+  dtype sum_;
+  std::int64_t pixels_;   // Of the result, in all samples.
+  std::int64_t outputs_;  // The result's channels in one group.
+  item_shape item_;
+  kernel_writer kernel_;
+};
+
+class window_skeleton final : public skeleton {
+ public:
+  window_skeleton(window_job job, const window_geometry& geometry, std::int64_t groups)
+      : job_(job), geometry_(geometry), groups_(groups) {}
+
+  std::string_view name() const override { return geometry_.operation; }
+
+  void add_to_key(std::vector<std::int64_t>& key) const override {
+    key.insert(key.end(), {static_cast<int>(job_), groups_, geometry_.channels_last ? 1 : 0});
+    for (const dims* list : {&geometry_.window, &geometry_.strides, &geometry_.dilations,
+                             &geometry_.before, &geometry_.after}) {
+      key.insert(key.end(), list->begin(), list->end());
+    }
+  }
+
+  contract terms() const override {
+    return {.operands = std::vector(job_ <= window_job::weigh ? 2 : 1, front::cheap), .tail = true};
+  }
+
+  void emit(stage& out) const override { window_writer(out, job_, geometry_, groups_).launch(); }
+
+ private:
+  window_job job_;
+  window_geometry geometry_;
+  std::int64_t groups_;
+};
+
+}  // namespace
+
+expr slide_window(window_job job, const window_geometry& geometry, expr x,
+                  std::optional<expr> weights, std::int64_t groups) {
+  const dtype type = x.dtype();
+  const dims shape = geometry.result_shape(weights ? weights->shape().back() : geometry.channels);
+  std::vector<node_ptr> operands{std::move(x).node()};
+  if (weights) operands.push_back(weights->node());
+  return expr(make_anchor(std::make_shared<window_skeleton>(job, geometry, groups),
+                          std::move(operands), type, shape));
+}
+
+}  // namespace claret::detail
