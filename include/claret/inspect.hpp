@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -29,5 +30,10 @@ struct kernel_report {
 
 /// The kernels that `eval` would launch. If `timed`, each also runs several times in a row.
 std::vector<kernel_report> inspect(const std::vector<expr>& values, bool timed = false);
+
+/// The same for a call of `compile(function)`.
+std::vector<kernel_report> inspect(
+    const std::function<std::vector<expr>(const std::vector<expr>&)>& function,
+    const std::vector<array>& arguments, bool timed = false);
 
 }  // namespace claret

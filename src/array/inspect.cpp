@@ -2,10 +2,12 @@
 
 #include <utility>
 
+#include "array/tracing.hpp"
 #include "plan/evaluate.hpp"
-#include "runtime/fail.hpp"
 
 namespace claret {
+
+using detail::node_ptr;
 
 label::label(std::string name)
     : outer_(std::exchange(detail::current_label(),
@@ -14,10 +16,20 @@ label::label(std::string name)
 label::~label() { detail::current_label() = std::move(outer_); }
 
 std::vector<kernel_report> inspect(const std::vector<expr>& values, bool timed) {
-  std::vector<detail::node_ptr> wanted;
-  for (const expr& value : values) {
-    if (wanted.emplace_back(value.node())->traced)
-      detail::fail("inspect: an array inside compile or iterate has no values yet");
+  return inspect([&](const std::vector<expr>& /*none*/) { return values; }, {}, timed);
+}
+
+std::vector<kernel_report> inspect(
+    const std::function<std::vector<expr>(const std::vector<expr>&)>& function,
+    const std::vector<array>& arguments, bool timed) {
+  std::vector<node_ptr> placeholders;
+  for (int index = 0; const array& argument : arguments)
+    placeholders.push_back(make_placeholder(*argument.node(), index++));
+  std::vector<node_ptr> wanted;
+  {
+    const detail::trace_scope tracing;
+    for (const expr& result : function(std::vector<expr>(placeholders.begin(), placeholders.end())))
+      wanted.push_back(result.node());
   }
   const detail::output_set outputs(std::move(wanted));
   detail::device_state& device = *outputs.device();
@@ -25,13 +37,15 @@ std::vector<kernel_report> inspect(const std::vector<expr>& values, bool timed) 
   graph.walk(outputs.computed());
   // A cached plan could have come from an equal graph with other labels.
   detail::plan fresh(lower(device, graph, outputs.computed(), {}), graph.inputs().size());
-  const std::vector<double> seconds =
-      timed ? fresh.time_steps(device, fresh.bind(graph.inputs())) : std::vector<double>();
+  detail::frame slots = fresh.bind(graph.inputs());
+  for (const auto [input, parameter] : parameter_uses(graph.inputs(), placeholders))
+    slots[input].storage = arguments[parameter].node()->storage;
+  const std::vector<double> seconds = timed ? fresh.time_steps(device, std::move(slots))
+                                            : std::vector<double>(fresh.steps().size());
 
   std::vector<kernel_report> reports;
   for (const detail::step& launch : fresh.steps())
-    reports.push_back(
-        {launch.name, launch.note, launch.labels, timed ? seconds[reports.size()] : 0});
+    reports.push_back({launch.name, launch.note, launch.labels, seconds[reports.size()]});
   return reports;
 }
 
