@@ -1,0 +1,6 @@
+if(TARGET claret_onnx)
+  target_link_libraries(bench_onnx_rows PUBLIC claret::onnx)
+  target_compile_definitions(bench_onnx_rows PRIVATE PEER_SCRIPT="${CMAKE_CURRENT_LIST_DIR}/peer.py")
+else()
+  set_source_files_properties(onnx/models.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()

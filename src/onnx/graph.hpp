@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "claret/onnx.hpp"
+#include "onnx/value.hpp"
+
+namespace claret::onnx {
+
+using value_map = std::unordered_map<std::string, value>;
+
+/// A model, free of protobuf.
+struct graph {
+  claret::device device;
+  onnx::options options;
+  std::vector<port> inputs{};
+  std::vector<port> outputs{};
+  std::vector<node> nodes{};
+  value_map
+      constants{};  ///< The initializers, the results of Constant, and what follows from them.
+};
+
+/// Reads the file, and copies its weights to the device.
+graph parse(const std::filesystem::path& path, const options& settings, const device& target);
+
+/// Checks a parsed graph, puts its nodes in order, and does all work that needs no input.
+void prepare(graph& net);
+
+/// The element type with this number in `TensorProto`. Without f64, f32 stands in for it.
+dtype element_type(std::int64_t code, const device& target);
+
+/// Empty for both names of the standard domain.
+std::string canonical_domain(const std::string& domain);
+
+/// How messages and labels name a node.
+std::string title_of(const node& op);
+
+}  // namespace claret::onnx

@@ -1,0 +1,207 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "claret/elementwise.hpp"
+#include "claret/nn.hpp"
+#include "onnx/interpreter.hpp"
+#include "onnx/operators/table.hpp"
+#include "onnx/reject.hpp"
+
+namespace claret::onnx {
+namespace {
+
+constexpr std::int64_t newest_opset = 21;
+
+bool is_standard(const graph& net, const node& op) {
+  return net.options.operators.find(op) == nullptr;
+}
+
+void require_support(const graph& net) {
+  std::set<std::string> missing;
+  for (const node& op : net.nodes) {
+    if (!is_standard(net, op)) continue;
+    const operator_row* const row = find_operator(op);
+    if (row == nullptr) {
+      missing.insert(op.domain.empty() ? op.type : op.domain + "." + op.type);
+    } else if (op.outputs.size() > row->most_outputs) {
+      missing.insert(fmt::format("{} with {} outputs", op.type, op.outputs.size()));
+    } else if (op.opset < 1) {
+      reject("the model does not say which opset it uses");
+    } else if (op.opset > newest_opset) {
+      missing.insert(fmt::format("opset {} (the newest is {})", op.opset, newest_opset));
+    }
+  }
+  if (!missing.empty())
+    reject<unsupported>("the model uses unsupported operators: {}", fmt::join(missing, ", "));
+}
+
+// For each tensor the number of the node that makes it, or -1.
+std::unordered_map<std::string, int> makers_in(const graph& net) {
+  std::unordered_map<std::string, int> makers{{"", -1}};
+  const auto define = [&](const std::string& name, int maker) {
+    if (!name.empty() && !makers.emplace(name, maker).second)
+      reject("the tensor '{}' is defined twice", name);
+  };
+  for (const auto& [name, constant] : net.constants) define(name, -1);
+  for (const port& input : net.inputs) define(input.name, -1);
+  for (int index = 0; index < std::ssize(net.nodes); ++index) {
+    for (const std::string& name : net.nodes[index].outputs) define(name, index);
+  }
+  return makers;
+}
+
+// Kahn's algorithm, which here keeps the order of a file that is sorted already.
+void sort_nodes(graph& net) {
+  const std::unordered_map<std::string, int> makers = makers_in(net);
+  for (const port& output : net.outputs) {
+    if (output.name.empty() || !makers.contains(output.name))
+      reject("nothing defines the output '{}'", output.name);
+  }
+  std::vector<std::vector<int>> readers(net.nodes.size());
+  std::vector<int> awaited(net.nodes.size());
+  std::set<int> ready;
+  for (int index = 0; index < std::ssize(net.nodes); ++index) {
+    for (const std::string& name : net.nodes[index].inputs) {
+      const auto maker = makers.find(name);
+      if (maker == makers.end())
+        reject("nothing defines '{}', which {} reads", name, title_of(net.nodes[index]));
+      if (maker->second < 0) continue;
+      readers[maker->second].push_back(index);
+      ++awaited[index];
+    }
+    if (awaited[index] == 0) ready.insert(index);
+  }
+  std::vector<node> sorted;
+  while (!ready.empty()) {
+    const int next = ready.extract(ready.begin()).value();
+    sorted.push_back(std::move(net.nodes[next]));
+    for (const int reader : readers[next]) {
+      if (--awaited[reader] == 0) ready.insert(reader);
+    }
+  }
+  const auto stuck = std::ranges::find_if(awaited, [](int count) { return count > 0; });
+  if (stuck != awaited.end())
+    reject("the graph has a cycle, on which {} depends",
+           title_of(net.nodes[stuck - awaited.begin()]));
+  net.nodes = std::move(sorted);
+}
+
+// The node's inputs from `first` on, if all are constants. Those left out are null.
+std::optional<std::vector<value*>> constant_inputs(graph& net, const node& op, std::size_t first) {
+  std::vector<value*> inputs(op.inputs.size());
+  for (std::size_t index = first; index < inputs.size(); ++index) {
+    if (op.inputs[index].empty()) continue;
+    const auto found = net.constants.find(op.inputs[index]);
+    if (found == net.constants.end()) return std::nullopt;
+    inputs[index] = &found->second;
+  }
+  return inputs;
+}
+
+void fold_constants(graph& net) {
+  std::vector<node> remaining;
+  for (node& op : net.nodes) {
+    const auto inputs = constant_inputs(net, op, 0);
+    if (!inputs) {
+      remaining.push_back(std::move(op));
+      continue;
+    }
+    values results = apply(call(net, op, *inputs, {}));
+    for (std::size_t index = 0; index < op.outputs.size(); ++index) {
+      results[index].constant = true;
+      net.constants.emplace(op.outputs[index], std::move(results[index]));
+    }
+  }
+  net.nodes = std::move(remaining);
+}
+
+std::unordered_map<std::string, int> reader_counts(const graph& net) {
+  std::unordered_map<std::string, int> counts;
+  for (const node& op : net.nodes) {
+    for (const std::string& name : op.inputs) ++counts[name];
+  }
+  for (const port& output : net.outputs) ++counts[output.name];
+  return counts;
+}
+
+// Adds a constant that one node owns, and returns a name that no file can have given.
+std::string add_constant(graph& net, const expr& data) {
+  std::string name = fmt::format("{}{}", '\0', net.constants.size());
+  net.constants.emplace(name, data).first->second.constant = true;
+  return name;
+}
+
+// Whether it did. Nodes that are malformed stay as they are, and are refused when they run.
+bool fold_into_conv(graph& net, node& conv, const node& norm) {
+  const auto weights = constant_inputs(net, conv, 1);
+  const auto statistics = constant_inputs(net, norm, 1);
+  if (!weights || !statistics || norm.integer("training_mode", 0) != 0) return false;
+  const call c(net, conv, *weights, {});
+  const call n(net, norm, *statistics, {});
+  if (!c.has(1) || c[1].ndim() < 3) return false;
+  const dims channels{c[1].shape()[0]};
+  const auto suits = [&](int index) { return n.has(index) && n[index].shape() == channels; };
+  if (!std::ranges::all_of(dims{1, 2, 3, 4}, suits) || (c.has(2) && c[2].shape() != channels))
+    return false;
+
+  const expr factor = n[1] / sqrt(n[4] + norm.real("epsilon", 1e-5));
+  const expr scaled = astype(c[1] * per_channel(factor, c[1].ndim() + 1), c[1].dtype());
+  const expr bias = astype(((c.input_or(2, 0) - n[3]) * factor) + n[2], c[1].dtype());
+  conv.inputs = {conv.inputs[0], add_constant(net, scaled), add_constant(net, bias)};
+  conv.outputs = norm.outputs;
+  conv.name += "' with " + norm.type + " '" + norm.name;
+  return true;
+}
+
+void fold_batch_norms(graph& net) {
+  std::unordered_map<std::string, int> readers = reader_counts(net);
+  std::unordered_map<std::string, std::size_t> convs;  // By their results.
+  std::vector<node> remaining;
+  for (node& op : net.nodes) {
+    if (op.type == "BatchNormalization" && is_standard(net, op) && !op.inputs.empty()) {
+      const auto conv = convs.find(op.inputs[0]);
+      const bool is_alone = conv != convs.end() && readers[conv->first] == 1;
+      if (is_alone && fold_into_conv(net, remaining[conv->second], op)) continue;
+    }
+    if (op.type == "Conv" && is_standard(net, op)) convs[op.outputs[0]] = remaining.size();
+    remaining.push_back(std::move(op));
+  }
+  net.nodes = std::move(remaining);
+}
+
+// Gives convolutions and products their weights in the type and order that they read.
+void store_weights(graph& net) {
+  for (const node& op : net.nodes) {
+    const bool is_conv = op.type == "Conv";
+    const bool has_weights =
+        is_conv || op.type == "ConvTranspose" || op.type == "MatMul" || op.type == "Gemm";
+    if (!has_weights || !is_standard(net, op)) continue;
+    for (std::size_t index = 0; index < std::min<std::size_t>(op.inputs.size(), 2); ++index) {
+      const auto found = net.constants.find(op.inputs[index]);
+      if (found == net.constants.end()) continue;
+      value& weights = found->second;
+      const dtype own = weights.data.dtype();
+      const expr narrow = astype(weights.data, stored_type(own, net.options.precision));
+      const bool packs = is_conv && index == 1 && narrow.ndim() > 2;
+      weights.stored = array(packs ? pack_conv_weights(narrow) : narrow);
+      weights.data = astype(*weights.stored, own);
+    }
+  }
+}
+
+}  // namespace
+
+void prepare(graph& net) {
+  require_support(net);
+  sort_nodes(net);
+  fold_constants(net);
+  fold_batch_norms(net);
+  const std::unordered_map<std::string, int> readers = reader_counts(net);
+  std::erase_if(net.constants, [&](const auto& entry) { return !readers.contains(entry.first); });
+  store_weights(net);
+  for (auto& [name, constant] : net.constants) materialize(constant);
+}
+
+}  // namespace claret::onnx
