@@ -64,24 +64,24 @@ bool needs_exponents(const std::vector<double>& numbers, dtype type) {
 // Aligned at their points. Imaginary parts have a sign and a j.
 words float_words(const std::vector<double>& numbers, dtype type, bool imaginary) {
   const bool scientific = needs_exponents(numbers, type);
-  std::vector<digits> pieces;
   std::size_t decimals = 0;
   std::size_t exponent_width = 0;
   for (const double number : numbers) {
-    digits& piece = pieces.emplace_back(digits_of(number, type, scientific, most_decimals));
-    if (std::isnan(number)) piece.whole = "nan";
-    if (imaginary && piece.whole[0] != '-') piece.whole.insert(0, "+");
-    decimals = std::max(decimals, piece.fraction.size());
-    exponent_width = std::max(exponent_width, piece.exponent.size());
+    const digits shortest = digits_of(number, type, scientific, most_decimals);
+    decimals = std::max(decimals, shortest.fraction.size());
+    exponent_width = std::max(exponent_width, shortest.exponent.size());
   }
   words result;
-  for (std::size_t index = 0; index < numbers.size(); ++index) {
-    auto& [word, fraction, exponent] = pieces[index];
-    const bool finite = std::isfinite(numbers[index]);
+  for (const double number : numbers) {
+    // Beside an exponent, NumPy fills the width with true digits.
+    auto [word, fraction, exponent] =
+        digits_of(number, scientific ? dtype::f64 : type, scientific, static_cast<int>(decimals));
+    const bool finite = std::isfinite(number);
+    if (std::isnan(number)) word = "nan";
+    if (imaginary && word[0] != '-') word.insert(0, "+");
     if (finite && scientific) {
-      fraction = digits_of(numbers[index], dtype::f64, true, static_cast<int>(decimals)).fraction;
       fraction.resize(decimals, '0');
-      exponent.insert(2, exponent_width - exponent.size(), '0');
+      exponent.insert(2, std::max(exponent_width, exponent.size()) - exponent.size(), '0');
     }
     if (finite) word.append(".").append(fraction).append(exponent);
     if (imaginary) word += 'j';

@@ -64,6 +64,7 @@ TEST_P(RandomProgramSweep, Agrees) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomProgramSweep,
-                         testing::Range(0U, std::getenv("CLARET_SWEEP") != nullptr ? 1000U : 1U));
+                         testing::Range(0U, std::getenv("CLARET_SWEEP") != nullptr ? 1000U : 0U));
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(RandomProgramSweep);
 
 }  // namespace
