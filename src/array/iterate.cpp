@@ -1,16 +1,15 @@
 #include "claret/iterate.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <mutex>
 
+#include "array/loop_memory.hpp"
 #include "array/tracing.hpp"
 #include "claret/creation.hpp"
 #include "claret/elementwise.hpp"
 #include "claret/eval.hpp"
 #include "claret/shape.hpp"
-#include "plan/plan.hpp"
 #include "plan/roots.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/staging.hpp"
@@ -36,12 +35,7 @@ arrays as_arrays(std::span<const node_ptr> nodes) {
   return result;
 }
 
-// One step as a plan. The last field of the state is the status.
-struct traced_step {
-  std::vector<node_ptr> placeholders;
-  std::vector<node_ptr> outputs;
-  std::vector<int> fields;  // For each output. A field that the step passes on has none.
-
+struct traced_step : step_graph {
   traced_step(const arrays& start, const std::function<arrays(arrays)>& step,
               const stop_test& stop) {
     const device_ptr& device = start.front().node()->device;
@@ -98,33 +92,14 @@ class mailbox_pool {
   std::vector<lease> all_;
 };
 
-// Each field is updated in place, or else goes back and forth between two buffers.
 class loop {
  public:
-  loop(const traced_step& traced, const arrays& state) : device_(state.front().node()->device) {
-    traversal graph;
-    graph.walk(traced.outputs);
-    choose_plan(traced, graph);
-    for (const array& field : state)
-      buffers_.push_back({field.node()->storage, field.node()->storage});
-    for (std::size_t output = 0; output < traced.outputs.size(); ++output) {
-      if (plan_->output_slot(output) < std::ssize(graph.inputs())) continue;
-      buffers_[traced.fields[output]][1] = device_->allocate(traced.outputs[output]->bytes());
-    }
-    const std::vector<parameter_use> uses = parameter_uses(graph.inputs(), traced.placeholders);
-    for (const int parity : {0, 1}) {
-      frame& slots = frames_[parity] = plan_->bind(graph.inputs());
-      for (const auto [input, field] : uses) slots[input].storage = buffers_[field][parity];
-      for (std::size_t output = 0; output < traced.outputs.size(); ++output) {
-        slots[plan_->output_slot(output)].storage = buffers_[traced.fields[output]][1 - parity];
-      }
-    }
-  }
+  loop(device_state& device, loop_memory& memory) : device_(device), memory_(memory) {}
 
   // Returns the last status.
   std::int64_t run(const iterate_options& options) {
     // A kernel that cannot see the status must not run once the loop has stopped.
-    const bool may_overrun = std::ranges::all_of(plan_->steps(), &step::guarded);
+    const bool may_overrun = std::ranges::all_of(memory_.step_plan().steps(), &step::guarded);
     // Looking costs about as much as half a surplus step, and half a batch is surplus on average.
     constexpr std::int64_t least = 8;
     constexpr std::int64_t lookahead = 1;
@@ -139,46 +114,25 @@ class loop {
     }
   }
 
-  const buffer_ptr& storage(std::size_t field, std::int64_t steps) const {
-    return buffers_[field][steps % 2];
-  }
-
  private:
-  void choose_plan(const traced_step& traced, traversal& graph) {
-    plan_request request{.status = graph.input_in(traced.placeholders.back()->storage.get())};
-    for (const int field : traced.fields) {
-      request.donors.push_back(graph.input_in(traced.placeholders[field]->storage.get()));
-    }
-    plan_ = plan_for(*device_, graph, traced.outputs, request);
-    for (std::size_t output = 0; output < traced.outputs.size(); ++output) {
-      const int slot = plan_->output_slot(output);
-      if (slot >= std::ssize(graph.inputs()) || slot == request.donors[output]) continue;
-      // A field would move into the buffer of another.
-      plan_ = plan_for(*device_, graph, traced.outputs, {.status = request.status});
-      return;
-    }
-  }
-
   void advance_to(std::int64_t steps) {
-    for (; enqueued_ < steps; ++enqueued_) plan_->run(*device_, frames_[enqueued_ % 2]);
+    for (; enqueued_ < steps; ++enqueued_) memory_.enqueue_step(enqueued_);
   }
 
   // The status after the steps so far. Those up to `busy_until` keep the device busy meanwhile.
   std::int64_t read_status(std::int64_t busy_until) {
-    const owned_event read =
-        device_->download_later(*storage(buffers_.size() - 1, enqueued_), 0, mailbox_->bytes());
+    const auto& [storage, offset] = memory_.status(enqueued_);
+    const owned_event read = device_.download_later(*storage, offset, mailbox_->bytes());
     advance_to(busy_until);
-    device_->wait(read);
+    device_.wait(read);
     std::int64_t status = 0;
     std::memcpy(&status, mailbox_->bytes().data(), sizeof status);
     return status;
   }
 
-  device_ptr device_;
-  std::shared_ptr<plan> plan_;
-  std::vector<std::array<buffer_ptr, 2>> buffers_;  // For each field, before even and odd steps.
-  std::array<frame, 2> frames_;
-  mailbox_pool::lease mailbox_ = device_->cache<mailbox_pool>().take(*device_);
+  device_state& device_;
+  loop_memory& memory_;
+  mailbox_pool::lease mailbox_ = device_.cache<mailbox_pool>().take(device_);
   std::int64_t enqueued_ = 0;
 };
 
@@ -209,14 +163,14 @@ iterated<arrays> run_loop(arrays start, const std::function<arrays(arrays)>& ste
 
   const traced_step traced(start, step, stop);
   const arrays state = own_state(std::move(start), traced, stop);
-  loop steps(traced, state);
-  const std::int64_t status = steps.run(options);
+  loop_memory memory(traced, state, options.max_steps);
+  const std::int64_t status = loop(*state.front().node()->device, memory).run(options);
 
   iterated<arrays> end{{}, status < 0 ? ~status : status, status < 0};
-  for (std::size_t field = 0; field + 1 < state.size(); ++field) {
+  for (int field = 0; field + 1 < std::ssize(state); ++field) {
     const node& form = *state[field].node();
     end.emplace_back(
-        expr(make_buffer(form.device, steps.storage(field, end.steps), form.type, form)));
+        expr(make_buffer(form.device, memory.final_storage(field, end.steps), form.type, form)));
   }
   return end;
 }

@@ -27,6 +27,32 @@ position position_of(indexer& indices, const hook_form& form) {
   return at;
 }
 
+// A kernel's parameters, where pointers into `iterate`'s arena arrive as offsets.
+struct entry_point {
+  std::vector<std::string> declarations;
+  std::vector<argument> arguments;
+  std::string pointers;  // The statements that make pointers of those offsets.
+
+  entry_point(const signature& parameters, const plan_draft& draft, bool can_use_arena)
+      : declarations(parameters.declarations(true)), arguments(parameters.arguments()) {
+    if (!can_use_arena || !draft.guard || draft.guard->arena < 0) return;
+    const std::vector<std::string> names = parameters.names();
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      argument& given = arguments[index];
+      const bool is_captured = std::ranges::any_of(draft.table.input_of, [&](const auto& input) {
+        return input.second == given.index && !input.first->traced;
+      });
+      if (given.from != argument::source::slot || given.image || is_captured) continue;
+      pointers += fmt::format("{} = (__global void*)(arena + {}_offset); ", declarations[index],
+                              names[index]);
+      declarations[index] = fmt::format("const int {}_offset", names[index]);
+      given = {argument::source::scalar, given.index, dtype::i32};
+    }
+    declarations.emplace_back("__global uchar* arena");
+    arguments.push_back({argument::source::slot, draft.guard->arena});
+  }
+};
+
 }  // namespace
 
 kernel_writer::kernel_writer(stage& out, std::string name)
@@ -117,10 +143,9 @@ std::string kernel_writer::header(const grid& range) const {
   text += fmt::format(
       "typedef {0} index_t;\n#define GROUP_X {1}\n#define GROUP_Y {2}\n#define GROUP_SIZE {4}\n"
       "#define KERNEL __kernel __attribute__((reqd_work_group_size({1}, {2}, {3}))) \\\n"
-      "  void {5}({6})\n#define CONTEXT_PARAMETERS {7}, state_t* state\n#define CONTEXT {8}, "
-      "state\n",
+      "  void {5}(KERNEL_PARAMETERS)\n#define CONTEXT_PARAMETERS {6}, state_t* state\n"
+      "#define CONTEXT {7}, state\n",
       out_.draft().wide_indices ? "long" : "int", x, y, z, x * y * z, name_,
-      fmt::join(parameters_.declarations(true), ", "),
       fmt::join(parameters_.declarations(false), ", "), fmt::join(parameters_.names(), ", "));
   return text.append(prelude_cl);
 }
@@ -130,7 +155,11 @@ void kernel_writer::launch(std::string_view skeleton_text, const grid& range) {
   const std::string end = totals_.finish(range.groups[0] * range.groups[1] * range.groups[2]);
   const std::string begin = once_.begin();
 
-  step made{.name = name_, .source = {}, .range = {}, .arguments = parameters_.arguments()};
+  entry_point entry(parameters_, out_.draft(), skeleton_text.find("BEGIN()") != std::string::npos);
+  define("KERNEL_PARAMETERS", fmt::format("{}", fmt::join(entry.declarations, ", ")));
+  define("MAKE_POINTERS", entry.pointers);
+
+  step made{.name = name_, .source = {}, .range = {}, .arguments = std::move(entry.arguments)};
   made.source.text =
       fmt::format("{}\n{}\n{}{}{}{}\n{}\n{}", header(range), library_.source(), once_.state_type(),
                   begin, hooks_, end, definitions_, skeleton_text);

@@ -99,6 +99,7 @@ std::vector<std::string> prologue::guard() {
 
 std::string prologue::begin() {
   std::vector<std::string> lines = guard();
+  lines.insert(lines.begin(), "MAKE_POINTERS");
   lines.emplace_back("state_t state_storage");
   lines.emplace_back("state_t* const state = &state_storage");
   if (shared_bytes_ > 0) {

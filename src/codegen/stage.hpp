@@ -54,6 +54,8 @@ struct slot_table {
 struct guard_slots {
   int before;
   int after;
+  int arena =
+      -1;  ///< The slot of a buffer that holds all but the captured arrays, if there is one.
 };
 
 /// What all the stages of a plan share.

@@ -63,7 +63,8 @@ class lowerer {
       donated_.insert(request.donors[output]);
     }
     if (request.status != plan_request::none) {
-      draft_.guard = {request.status, table().add(dtype::i64, 1)};
+      const int arena = request.arena ? table().add(dtype::u8, 0) : -1;
+      draft_.guard = {request.status, table().add(dtype::i64, 1), arena};
       table().slot_of[outputs.back().get()] = draft_.guard->after;
     }
   }
@@ -77,7 +78,8 @@ class lowerer {
     std::vector<int> output_slots;
     output_slots.reserve(outputs_.size());
     for (const int output : outputs_) output_slots.push_back(table().slot_of.at(&at(output)));
-    return {std::move(table().slots), std::move(draft_.steps), std::move(output_slots)};
+    return {std::move(table().slots), std::move(draft_.steps), std::move(output_slots),
+            draft_.guard ? draft_.guard->arena : -1};
   }
 
  private:

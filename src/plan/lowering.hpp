@@ -17,6 +17,10 @@ struct plan_request {
 
   /// For `iterate`: the input with the status before a step. The last output is the one after it.
   int status = none;
+
+  /// For `iterate`: traced inputs and all later slots lie in the buffer of the first slot after the
+  /// inputs, at the byte offsets that their bindings hold as values.
+  bool arena = false;
 };
 
 /// A graph as launches.
@@ -24,6 +28,7 @@ struct lowered_graph {
   std::vector<slot_table::slot> slots;
   std::vector<step> steps;
   std::vector<int> output_slots;
+  int arena = -1;  ///< Its slot, which the caller fills.
 };
 
 /// The outputs must be distinct, and none a leaf.

@@ -41,7 +41,7 @@ plan::plan(lowered_graph lowered, std::size_t inputs)
   for (std::size_t index = prepared_.size(); index-- > 0;) {
     for (const argument& used : lowered_.steps[index].arguments) {
       const bool is_ours = used.from == source::slot && std::cmp_greater_equal(used.index, inputs);
-      if (is_ours && kept.insert(used.index).second)
+      if (is_ours && used.index != lowered_.arena && kept.insert(used.index).second)
         prepared_[index].releases.push_back(used.index);
     }
   }
@@ -136,6 +136,9 @@ std::shared_ptr<plan> plan_for(device_state& device, traversal& graph,
   const std::size_t graph_words = key.size();
   key.insert(key.end(), request.donors.begin(), request.donors.end());
   key.insert(key.end(), {std::ssize(request.donors), request.status, device.fusion() ? 1 : 0});
+  if (request.arena) {
+    for (const node* input : graph.inputs()) key.push_back(input->traced ? 1 : 0);
+  }
   const digest found_under = digest_of(key);
   key.resize(graph_words);
   return device.cache<plan_cache>().get(found_under, [&] {

@@ -26,6 +26,7 @@ class plan {
   plan(lowered_graph lowered, std::size_t inputs);
 
   const std::vector<step>& steps() const { return lowered_.steps; }
+  const std::vector<slot_table::slot>& slots() const { return lowered_.slots; }
   int output_slot(std::size_t output) const { return lowered_.output_slots[output]; }
 
   /// A frame with these inputs, which are those of a walk with this plan's key.

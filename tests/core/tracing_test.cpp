@@ -48,7 +48,7 @@ struct fibonacci {
 
 fibonacci next_pair(const fibonacci& s) { return {.a = s.b, .b = s.a + s.b}; }
 
-TEST(Iterate, StopsAtTheExactStep) {
+TEST(Iterate, SmallLoopsStopAtTheExactStep) {
   const fibonacci start{upload({0, 0}), upload({1, 2})};
   for (const auto& [limit, steps] : {std::pair{0, 0}, {1, 1}, {55, 10}, {89, 11}, {6765, 20}}) {
     const int least = limit;
