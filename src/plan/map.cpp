@@ -7,6 +7,7 @@
 
 #include "plan/map_cpu.cl.hpp"
 #include "plan/map_gpu.cl.hpp"
+#include "plan/map_pixels.hpp"
 #include "plan/map_tiled_cpu.cl.hpp"
 #include "plan/map_tiled_gpu.cl.hpp"
 
@@ -38,9 +39,13 @@ class visitor {
         write_hook_(write_hook) {}
 
   void launch() {
+    if (const std::optional<image_shape> image = image_to_follow(out_, size_)) {
+      return visit_pixels(kernel_, device_, *image, write_hook_);
+    }
     const std::vector<layout> walks = operand_walks();
-    const std::optional<dims> crossing = crossing_axes(walks);
-    if (device_.gpu_skeletons) return crossing ? tiled_on_gpu(*crossing) : flat_on_gpu();
+    std::optional<dims> crossing = crossing_axes(walks);
+    if (!crossing) crossing = sliced_crossing_axes();
+    if (device_.gpu_skeletons) return crossing ? tiled_on_gpu(*crossing) : flat_on_gpu(walks);
     if (crossing) return tiled_on_cpu(*crossing, 256, std::max(width_, 8));
 
     std::int64_t columns = size_;
@@ -69,8 +74,9 @@ class visitor {
 
   // If an operand runs across the result's rows: the extents before, of and after the axis along
   // which that operand is dense.
-  static std::optional<dims> crossing_axes(const std::vector<layout>& walks) {
-    constexpr std::int64_t least_columns = 16;
+  std::optional<dims> crossing_axes(const std::vector<layout>& walks) const {
+    // A GPU's tile is eight vectors wide; with shorter rows, many of its work-items would idle.
+    const std::int64_t least_columns = device_.gpu_skeletons ? std::max(8 * width_, 16) : 16;
     for (const layout& walk : walks) {
       const auto is_dense = [](std::int64_t stride) { return std::abs(stride) == 1; };
       const int axis =
@@ -79,6 +85,16 @@ class visitor {
       const dims extents{walk.shape.product(0, axis), walk.shape[axis],
                          walk.shape.product(axis + 1)};
       if (extents[2] >= least_columns) return extents;
+    }
+    return std::nullopt;
+  }
+
+  // The same for an operand of which only some rows are read, as of padded blocks of channels.
+  std::optional<dims> sliced_crossing_axes() const {
+    for (const node* value : out_.group().inlined) {
+      if (value->size <= size_ || value->strides.empty()) continue;
+      const std::optional<dims> whole = crossing_axes({value->collapsed()});
+      if (whole && size_ % whole->back() == 0) return dims{1, size_ / whole->back(), whole->back()};
     }
     return std::nullopt;
   }
@@ -112,14 +128,17 @@ class visitor {
     return grid::linear(has_cost_per_group() ? std::min(tiles, resident) : tiles, group_size);
   }
 
-  void flat_on_gpu() {
+  void flat_on_gpu(const std::vector<layout>& walks) {
     write_hooks({size_});
     const std::int64_t vectors = size_ / width_;
     const bool is_light = out_.group().inlined.size() <= 64;
     const bool is_large = vectors >= 8192L * device_.compute_units;
     const std::int64_t group_size =
         std::min<std::int64_t>(is_light && is_large ? 512 : 256, device_.max_work_group_size);
-    const std::int64_t unroll = is_light && is_large && has_cost_per_group() ? 2 : 1;
+    // Lanes that are loaded one by one leave a work-item with too few bytes in flight.
+    const bool gathers = std::ranges::any_of(
+        walks, [](const layout& walk) { return std::abs(walk.strides.back()) > 1; });
+    const std::int64_t unroll = is_light && is_large && (has_cost_per_group() || gathers) ? 2 : 1;
     kernel_.define("UNROLL", unroll);
     const std::int64_t tiles = std::max<std::int64_t>(ceil_div(vectors, unroll * group_size), 1);
     kernel_.launch(map_gpu_cl, gpu_grid(tiles, group_size, 2048));
