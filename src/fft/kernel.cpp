@@ -156,6 +156,7 @@ class chain_writer {
 
   void define_tile() {
     std::vector<std::string> digits;
+    digits.reserve(plan_.stages.size());
     for (const auto& [radix, span, first_root] : plan_.stages) {
       digits.push_back(fmt::format("(i) / {} % {} * {}", plan_.core / (radix * span), radix,
                                    digits.empty() ? plan_.top_pitch() : span));

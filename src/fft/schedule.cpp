@@ -47,18 +47,18 @@ std::vector<phase> schedule(const recipe& plan, const std::vector<bool>& inverse
   std::vector<phase> merged;
   for (std::size_t k = 0; k < separate.size(); ++k) {
     const phase& next = separate[k];
-    if (next.does != sweep || !direct[next.port]) {
+    const bool is_last = k + 1 == separate.size();
+    // A lone stage can turn only once.
+    if (next.does != sweep || !direct[next.port] || (k > 0 && !is_last && merged.back().turns)) {
       merged.push_back(next);
     } else if (k == 0) {
       separate[1].loads = true;
-    } else if (k + 1 == separate.size()) {
+    } else if (is_last) {
       merged.back().stores = true;
-    } else if (phase& before = merged.back(); !before.turns) {
-      before.turns = true;
-      before.port = next.port;
-      before.twiddles_after = separate[++k].twiddles_after;
     } else {
-      merged.push_back(next);
+      merged.back().turns = true;
+      merged.back().port = next.port;
+      merged.back().twiddles_after = separate[++k].twiddles_after;
     }
   }
   return merged;

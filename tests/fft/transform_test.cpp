@@ -57,6 +57,11 @@ TEST(Fft, SmallRealFilterIsOneKernel) {
   EXPECT_TRUE(matches(filtered, irfft(expected * h, 1, 48)));
 }
 
+TEST(Fft, ThreeShortTransformsAreOneKernel) {
+  const values x = values::random({9, 3}, dtype::c64);
+  EXPECT_TRUE(takes(1, cr::fft(cr::fft(cr::fft(x.upload()))), fft(fft(fft(x, 1), 1), 1)));
+}
+
 TEST(Fft, SmallMiddleAxis) {
   const values x = values::random({3, 35, 21}, dtype::c64);
   EXPECT_TRUE(takes(1, cr::fft(x.upload(), {}, 1), fft(x, 1)));
