@@ -11,6 +11,7 @@
 #include "fft/pass.hpp"
 #include "fft/tables.hpp"
 #include "graph/elementwise.hpp"
+#include "runtime/fail.hpp"
 
 namespace claret::detail::fourier {
 namespace {
@@ -152,6 +153,11 @@ class transformer {
   // Any transform is a convolution with a chirp, which may be padded to any length (Bluestein,
   // 1970).
   expr by_chirp(expr x, std::int64_t n, std::int64_t kept) const {
+    constexpr std::int64_t longest = 1 << 25;  // Its tables take 4 GB of host memory to make.
+    if (n > longest) {
+      fail("fft: the length {} has a large prime factor, and such lengths end at {}; pad it to {}",
+           n, longest, fast_length(n));
+    }
     const std::int64_t padded = chirp_length(n);
     const expr weights = along_lines(chirp(n, inverse_, type_, device_));
     const std::int64_t given = x.shape()[1];

@@ -167,6 +167,7 @@ TEST(Fft, RefusesBadArguments) {
   EXPECT_TRUE(fails_with([&] { cr::fft(a, 0); }, "fft: the length is 0"));
   EXPECT_TRUE(fails_with([&] { cr::irfft(a); }, "irfft: the length is 0"));
   EXPECT_TRUE(fails_with([&] { cr::fft(a, 1L << 40); }, "must be from 1 to"));
+  EXPECT_TRUE(fails_with([&] { cr::fft(a, 100000007); }, "has a large prime factor"));
   EXPECT_TRUE(fails_with([&] { cr::ifft(a, {}, 2); }, "ifft: the shape (4, 1) has no axis 2"));
   EXPECT_TRUE(fails_with([&] { cr::fft(1.0); }, "has no axis"));
   EXPECT_TRUE(fails_with([&] { cr::rfft(a); }, "rfft is not defined for c64"));
