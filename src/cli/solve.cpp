@@ -82,6 +82,30 @@ solve_options options_of(const solve_arguments& given) {
   return options;
 }
 
+nlohmann::json attempts_of(const solve_result& result) {
+  nlohmann::json all = nlohmann::json::array();
+  for (const solve_attempt& attempt : result.attempts) {
+    all.push_back({{"method", name_of(attempt.method)},
+                   {"preconditioner", attempt.preconditioner},
+                   {"status", name_of(attempt.status)},
+                   {"iterations", attempt.iterations},
+                   {"residual", attempt.residual},
+                   {"note", attempt.note}});
+  }
+  return all;
+}
+
+void print_attempt(const solve_attempt& attempt) {
+  if (attempt.method == solve_method::direct) {
+    fmt::print("direct, on the host: {}", name_of(attempt.status));
+  } else {
+    fmt::print("{} with preconditioner {}: {} after {} iterations", name_of(attempt.method),
+               attempt.preconditioner, name_of(attempt.status), attempt.iterations);
+  }
+  fmt::print(", relative residual {:.3g}{}\n", attempt.residual,
+             attempt.note.empty() ? "" : fmt::format(" ({})", attempt.note));
+}
+
 void report(const sparse_matrix& a, const solve_result& result, bool as_json) {
   if (as_json) {
     return print_json({{"device", a.device().name()},
@@ -94,14 +118,14 @@ void report(const sparse_matrix& a, const solve_result& result, bool as_json) {
                        {"status", name_of(result.status)},
                        {"iterations", result.iterations},
                        {"residual", result.residual},
+                       {"cause", result.cause},
+                       {"attempts", attempts_of(result)},
                        {"setup_seconds", result.setup_seconds},
                        {"solve_seconds", result.solve_seconds}});
   }
   fmt::print("{} x {} with {} entries, {} on {}\n", a.rows(), a.columns(), a.nnz(),
              name_of(result.x.dtype()), a.device().name());
-  fmt::print("{} with preconditioner {}: {} after {} iterations, relative residual {:.3g}\n",
-             name_of(result.method), result.preconditioner, name_of(result.status),
-             result.iterations, result.residual);
+  for (const solve_attempt& attempt : result.attempts) print_attempt(attempt);
   fmt::print("set-up {:.3f} s, solve {:.3f} s\n", result.setup_seconds, result.solve_seconds);
 }
 
@@ -134,8 +158,10 @@ command solve_command() {
        {"B", "One right-hand side, or one in each column; all ones by default", &given->right_side},
        {"-o,--output", "Where to write x, if the solve succeeds", &given->output},
        {"--poisson", "In place of A: the 3-D Poisson problem on an N^3 grid", &given->poisson},
-       {"--method", "auto, cg, minres, bicgstab, gmres, fgmres or lsqr", &given->method},
-       {"--preconditioner", "auto, none or jacobi", &given->preconditioner},
+       {"--method", "auto, cg, minres, bicgstab, gmres, fgmres, lsqr or direct", &given->method},
+       {"--preconditioner",
+        "auto, none, jacobi, row_scaling, chebyshev, fsai, ilu0, ic0, parilu, paric, ilut or amg",
+        &given->preconditioner},
        {"--rtol", "The residual to reach, relative to b; 1e-8, or 1e-5 without f64", &given->rtol},
        {"--atol", "An absolute residual that is also good enough", &given->atol},
        {"--max-iterations", "For each right-hand side", &given->max_iterations},
