@@ -1,4 +1,5 @@
 #include "array/own_kernel.hpp"
+#include "claret/shape.hpp"
 #include "solve/basis.hpp"
 #include "solve/hessenberg.cl.hpp"
 #include "solve/krylov.hpp"
@@ -27,11 +28,11 @@ gmres_state first_gmres_state(const krylov_problem& problem, std::int64_t size, 
   const expr& b = problem.b;
   const device home = b.device();
   const dtype type = b.dtype();
-  auto start = first_state<gmres_state>(
-      b, problem.number(1), zeros({}, dtype::i32, home), problem.number(1),
-      zeros({size}, type, home), zeros({size}, real_type(type), home),
-      zeros({size, size}, type, home), astype(arange(size + 1, dtype::i32, home) == 0, type),
-      empty_basis(size, b));
+  auto start =
+      first_state<gmres_state>(b, problem.number(1), zeros({}, dtype::i32, home), problem.number(1),
+                               zeros({size}, type, home), zeros({size}, real_type(type), home),
+                               zeros({size, size}, type, home),
+                               pad(ones({1}, type, home), {{0, size}}), empty_basis(size, b));
   if (flexible) start.Z.push_back(empty_basis(size, b));
   return start;
 }
