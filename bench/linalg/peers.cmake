@@ -1,0 +1,2 @@
+pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+target_link_libraries(bench_linalg_rows PUBLIC PkgConfig::openblas)

@@ -1,0 +1,75 @@
+// What all kernels on blocks share. The macros that reach elements expect a variable `batch`.
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+#define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
+
+typedef struct {
+  long offset, batch_stride, row_stride, column_stride;
+  int rows, columns;
+  long conjugated;
+} placement;
+
+#define BLOCK_OF(type, name) __global type *name##_memory, const placement name
+#define BLOCK(name) BLOCK_OF(T, name)
+#define AT(name, row, column)                                                       \
+  name##_memory[name.offset + batch * name.batch_stride + (row) * name.row_stride + \
+                (column) * name.column_stride]
+#define READ(name, row, column) conjugate_if(name.conjugated, AT(name, row, column))
+
+// Of a block whose columns are contiguous.
+#define COLUMN(name, column) (&AT(name, 0, column))
+
+// Each matrix has `groups` work-groups. These are the matrix and the group's number within it.
+#define BATCH(groups) ((long)((uint)get_group_id(0) / (uint)(groups)))
+#define PART(groups) ((int)((uint)get_group_id(0) % (uint)(groups)))
+#define RANK ((int)get_local_id(0))
+
+// A loop that the work-group shares.
+#define SHARED_LOOP(i, first, end) for (int i = (first) + RANK; i < (end); i += GROUP)
+
+#if GROUP == 1
+#define SYNCHRONISE()
+#else
+#define SYNCHRONISE() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
+
+#define FLAWS __global int* first_flaws
+#define NOT_FINITE 0
+#define SINGULAR 1
+#define REPORT(flaw, column, columns) \
+  atomic_min(first_flaws + (flaw), (int)batch * (columns) + (column))
+
+#if T_BYTES == (T_IS_COMPLEX ? 16 : 8)
+#define LIMIT(name) DBL_##name
+#else
+#define LIMIT(name) FLT_##name
+#endif
+
+#if T_IS_COMPLEX
+static inline T from_real(T_real x) { return (T)(x, (T_real)0); }
+static inline T_real imaginary(T z) { return z.y; }
+static inline T_real magnitude(T z) { return fabs(z.x) + fabs(z.y); }
+static inline T_real squared(T z) { return z.x * z.x + z.y * z.y; }
+static inline bool is_finite(T z) { return isfinite(z.x) && isfinite(z.y); }
+#else
+static inline T from_real(T_real x) { return x; }
+static inline T_real imaginary(T z) { return 0; }
+static inline T_real magnitude(T z) { return fabs(z); }
+static inline T_real squared(T z) { return z * z; }
+static inline bool is_finite(T z) { return isfinite(z); }
+#endif
+
+#define ZERO from_real(0)
+#define ONE from_real(1)
+
+// A macro, so that the compiler can fuse a real product with the sum around it.
+#if T_IS_COMPLEX
+#define times(a, b) multiply_T(a, b)
+#else
+#define times(a, b) ((a) * (b))
+#endif
+
+static inline T conjugate_if(long wanted, T z) { return wanted ? conj_T(z) : z; }
+static inline T conj_times(T a, T b) { return times(conj_T(a), b); }
+static inline T inverse_or_zero(T z) { return magnitude(z) == 0 ? ZERO : divide_T(ONE, z); }

@@ -1,0 +1,30 @@
+// Up to WIDTH columns of the Cholesky factor. Each work-item holds one row. The first WIDTH of
+// every group factor the diagonal block, so that the others can follow with rows below it. `origin`
+// is the panel's first row in its matrix.
+KERNEL cholesky_panel(BLOCK(panel), BLOCK(lower), const int groups, const int origin, FLAWS) {
+  __local T pivot_columns[2][WIDTH] __attribute__((aligned(16)));
+  const long batch = BATCH(groups);
+  const int row = RANK < WIDTH ? RANK : RANK + PART(groups) * (GROUP - WIDTH);
+  const bool stores = row < panel.rows && (RANK >= WIDTH || PART(groups) == 0);
+
+  // Registers need constant indices, so each step moves the row one place to the left.
+  T rest[WIDTH];
+  UNROLLED for (int k = 0; k < WIDTH; ++k) {
+    rest[k] = row < panel.rows && k <= row && k < panel.columns ? AT(panel, row, k) : ZERO;
+  }
+  ROLLED for (int j = 0; j < panel.columns; ++j) {
+    __local T* column = pivot_columns[j & 1];
+    if (RANK < WIDTH) column[(RANK - j) & (WIDTH - 1)] = RANK < j ? ZERO : rest[0];
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const T_real pivot = real_T(column[0]);
+    const T factor = rest[0] * (1 / pivot);
+    UNROLLED for (int k = 1; k < WIDTH; ++k) rest[k - 1] =
+        rest[k] - times(factor, conj_T(column[k]));
+
+    if (stores && row >= j) AT(lower, row, j) = (row == j ? ONE : factor) * sqrt(pivot);
+    if (stores && row == j && !(pivot >= LIMIT(MIN) && isfinite(pivot))) {
+      REPORT(isfinite(pivot) ? SINGULAR : NOT_FINITE, origin + j, origin + panel.rows);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+#include "linalg/eigh.hpp"
+
+#include <algorithm>
+
+#include "claret/elementwise.hpp"
+#include "claret/linalg.hpp"
+#include "linalg/householder.hpp"
+#include "linalg/operands.hpp"
+#include "linalg/reflector.cl.hpp"
+#include "linalg/team_sums.cl.hpp"
+#include "linalg/tridiagonalise.cl.hpp"
+
+namespace claret {
+namespace detail {
+namespace {
+
+// Returns the bands of `Q^H a Q`. A step is one launch, and one pass over the rest of the matrix.
+block tridiagonalise(const block& a, const reflectors& q, const block& inverse_taus) {
+  const std::int64_t n = a.rows();
+  const block bands = block::allocate(a.device(), real_type(a.dtype()), a.batches(), n, 2);
+  const block images = diagonal_like(a, n, 2, 0);
+  assign(inverse_taus.row_range(0, 1), a, {.factor = 0, .diagonal = 1});
+  const std::int64_t share = std::min<std::int64_t>(8, most_team_sums(a) - 2);
+  const block_kernel step(a, {team_sums_cl, reflector_cl, tridiagonalise_cl}, "tridiagonalise",
+                          {{"GROUP", team_for(a.info(), n)}, {"SHARE", share}});
+  for (std::int64_t j = 0; j < n; ++j) {
+    const std::int64_t groups = std::max<std::int64_t>(ceil_div(n - j - 1, share), 1);
+    step(groups, a, q.vectors, inverse_taus, images, bands, j, groups);
+  }
+  return bands;
+}
+
+eigensystem checked_eigensystem(operand& given, const eigh_options& options, bool with_vectors) {
+  if (!options.lower) given.matrices = given.matrices.adjoint();
+  const block a = given.take_copy({.portion = portion::hermitian});
+  given.require_finite();
+  return eigensystem_of(a, with_vectors);
+}
+
+}  // namespace
+
+eigensystem eigensystem_of(const block& a, bool with_vectors) {
+  if (a.empty()) return {{}, a};
+  const std::int64_t n = a.rows();
+  const block divisors = normalise_columns(a.as_one_column());
+  const reflectors q = reflectors::allocate(a, n, n);
+  const block inverse_taus = a.similar(n, 1);
+  eigensystem system = tridiagonal_eigensystem(tridiagonalise(a, q, inverse_taus));
+
+  const std::vector<double> scales = divisors.download();
+  for (std::size_t index = 0; index < system.values.size(); ++index) {
+    system.values[index] *= scales[index / n];
+  }
+  if (!with_vectors) return system;
+  const expr rows = astype(system.vectors.transposed().values({a.batches()}), a.dtype());
+  assign(a, block::reading(rows).transposed());
+  q.couple(inverse_taus);
+  q.apply(a);
+  return {std::move(system.values), a};
+}
+
+}  // namespace detail
+
+eigh_result eigh(const expr& a, const eigh_options& options) {
+  detail::operand given = detail::operand::square("eigh", a);
+  const auto [values, vectors] = detail::checked_eigensystem(given, options, true);
+  return {given.spectrum(values), vectors.values(given.batch)};
+}
+
+array eigvalsh(const expr& a, const eigh_options& options) {
+  detail::operand given = detail::operand::square("eigvalsh", a);
+  return given.spectrum(detail::checked_eigensystem(given, options, false).values);
+}
+
+}  // namespace claret

@@ -1,0 +1,108 @@
+#include "linalg/elementary.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "claret/matmul.hpp"
+#include "linalg/elementary_tiles.cl.hpp"
+#include "linalg/normalise_columns.cl.hpp"
+#include "linalg/team_largest.cl.hpp"
+#include "linalg/team_sums.cl.hpp"
+
+namespace claret::detail {
+namespace {
+
+// Launches a kernel of elementary_tiles.cl with a work-group for each tile of `target`.
+template <class... Arguments>
+void for_tiles(std::string_view name, std::int64_t tile_columns, const block& target,
+               const Arguments&... arguments) {
+  if (target.empty()) return;
+  const std::int64_t group = full_group(target.info());
+  const std::int64_t tile_rows = group == 1 ? 256 : 32;
+  const block_kernel visit(target, {elementary_tiles_cl}, name,
+                           {{"GROUP", group}, {"TILE_ROWS", tile_rows}});
+  visit(ceil_div(target.rows(), tile_rows) * ceil_div(target.columns(), tile_columns), target,
+        tile_columns, arguments...);
+}
+
+// For these, a second launch and a plan for each shape would cost more than `matmul` saves.
+bool is_small_product(const block& a, const block& b) {
+  const std::int64_t depth = a.columns();
+  const std::int64_t work = a.rows() * b.columns() * depth;
+  if (!a.info().gpu_skeletons) return work <= 1 << 16;
+  return depth <= 16 || (depth <= 128 && a.batches() * work <= 1 << 23);
+}
+
+block normalised_sizes(const block& target) {
+  const block sizes = target.similar(2, target.columns());
+  const block_kernel normalise(target, {team_largest_cl, team_sums_cl, normalise_columns_cl},
+                               "normalise_columns",
+                               {{"GROUP", team_for(target.info(), target.rows())}});
+  normalise(target.columns(), target, sizes);
+  return sizes;
+}
+
+}  // namespace
+
+void assign(const block& target, const block& source, const blend& how) {
+  for_tiles("assign", 32, target, source, how.factor, how.keep, how.diagonal,
+            static_cast<int>(how.portion));
+}
+
+block copy_of(const block& source, const blend& how) {
+  const block result = source.similar(source.rows(), source.columns());
+  assign(result, source, how);
+  return result;
+}
+
+block diagonal_like(const block& like, std::int64_t rows, std::int64_t columns, double diagonal) {
+  const block result = like.similar(rows, columns);
+  assign(result, result, {.factor = 0, .diagonal = diagonal});
+  return result;
+}
+
+void assign_product(const block& target, const block& a, const block& b, const blend& how) {
+  if (is_small_product(a, b)) {
+    for_tiles("assign_product", 8, target, a, b, how.factor, how.keep, how.diagonal);
+  } else {
+    assign(target, product_of(a, b), how);
+  }
+}
+
+block product_of(const block& a, const block& b) {
+  if (is_small_product(a, b)) {
+    const block result = a.similar(a.rows(), b.columns());
+    assign_product(result, a, b);
+    return result;
+  }
+  // The transposed product, in row-major order, is the column-major one.
+  const dims batch{a.batches()};
+  const block result =
+      block::reading(matmul(b.transposed().values(batch), a.transposed().values(batch)))
+          .transposed();
+  return result.where().row_stride == 1 ? result : copy_of(result);
+}
+
+void scale_columns(const block& target, const block& factors) {
+  for_tiles("scale_columns", 32, target, factors);
+}
+
+block normalise_columns(const block& target) { return normalised_sizes(target).row_range(0, 1); }
+
+std::vector<double> frobenius_norms(const block& values) {
+  const std::vector<double> sizes = normalised_sizes(copy_of(values)).download();
+  std::vector<double> norms(values.batches());
+  for (std::size_t column = 0; column < sizes.size() / 2; ++column) {
+    double& norm = norms[column / values.columns()];
+    norm = std::hypot(norm, sizes[2 * column] * sizes[(2 * column) + 1]);
+  }
+  return norms;
+}
+
+std::optional<place> first_not_finite(const block& values) {
+  flaws met(values);
+  for_tiles("find_not_finite", 32, values, met.argument());
+  return met.wait().not_finite;
+}
+
+}  // namespace claret::detail

@@ -1,0 +1,95 @@
+#include <algorithm>
+
+#include "claret/linalg.hpp"
+#include "linalg/householder.hpp"
+#include "linalg/pseudo_inverse.hpp"
+#include "linalg/triangular.hpp"
+
+namespace claret {
+namespace detail {
+
+// The factors of a tall matrix, or of the adjoint of a wide one.
+struct qr_state {
+  explicit qr_state(const operand& given)
+      : batch(given.batch),
+        rows(given.matrices.rows()),
+        is_wide(rows < given.matrices.columns()),
+        factors(householder_qr(copy_of(is_wide ? given.matrices.adjoint() : given.matrices))) {}
+
+  block solve(const right_sides& sides) const {
+    const reflectors q{sides.matching(factors.q.vectors), sides.matching(factors.q.triangles)};
+    const block r = sides.matching(factors.r);
+    const block& b = sides.values();
+    const block x = diagonal_like(b, q.vectors.rows(), b.columns(), 0);
+    const block top = x.row_range(0, r.rows());
+    assign(x.row_range(0, rows), b);
+    if (is_wide) {
+      solve_lower(r.adjoint(), top);
+      q.apply(x);
+      return x;
+    }
+    q.apply_adjoint(x);
+    solve_upper(r, top);
+    return copy_of(top);
+  }
+
+  // The product of the two Frobenius norms is an upper bound of the condition number.
+  bool has_full_rank(double rtol) const {
+    const block& r = factors.r;
+    if (r.empty()) return true;
+    const block inverse = diagonal_like(r, r.rows(), r.rows(), 1);
+    solve_upper(r, inverse);
+    return std::ranges::equal(frobenius_norms(r), frobenius_norms(inverse),
+                              [&](double one, double other) { return one * other * rtol < 1; });
+  }
+
+  dims batch;
+  std::int64_t rows;
+  bool is_wide;
+  qr_blocks factors;
+};
+
+}  // namespace detail
+
+using detail::operand;
+using detail::qr_state;
+using detail::right_sides;
+
+qr_factor::qr_factor(const expr& a) {
+  const operand given("qr_factor", a);
+  given.require_finite();
+  state_ = std::make_shared<qr_state>(given);
+  const detail::block& r = state_->factors.r;
+  require_no_flaw(given, check_pivots(r, {.tolerance = 4 * r.epsilon()}),
+                  "rank-deficient to working precision at pivot {}");
+}
+
+array qr_factor::solve(const expr& b) const {
+  const right_sides sides("qr_factor::solve", state_->batch, state_->factors.r, state_->rows, b);
+  return sides.solution(state_->solve(sides));
+}
+
+qr_result qr(const expr& a, const qr_options& options) {
+  operand given("qr", a);
+  given.require_finite();
+  const detail::block work = given.take_copy();
+  const auto [q, r] = householder_qr(work);
+  if (!options.complete) return {q.matrix(r.rows()).values(given.batch), r.values(given.batch)};
+  assign(work, work, {.factor = 0});
+  assign(work.row_range(0, r.rows()), r);
+  return {q.matrix(work.rows()).values(given.batch), work.values(given.batch)};
+}
+
+array lstsq(const expr& a, const expr& b, const rank_options& options) {
+  const operand given("lstsq", a);
+  const right_sides sides("lstsq", given.batch, given.matrices, given.matrices.rows(), b);
+  const double rtol = relative_cutoff(given, options);
+  given.require_finite();
+  const qr_state state(given);
+  if (options.atol == 0 && state.has_full_rank(rtol)) return sides.solution(state.solve(sides));
+  const auto [left, right] = pseudo_inverse_of(given, options);
+  return sides.solution(
+      product_of(sides.matching(left), product_of(sides.matching(right), sides.values())));
+}
+
+}  // namespace claret

@@ -1,0 +1,143 @@
+#include "linalg/svd.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "claret/linalg.hpp"
+#include "linalg/cholesky.hpp"
+#include "linalg/eigh.hpp"
+#include "linalg/householder.hpp"
+#include "linalg/operands.hpp"
+
+namespace claret {
+namespace detail {
+namespace {
+
+// One step maps each singular value x to x (a + b x^2) / (1 + c x^2). These weights do the most for
+// values from `least` to 1 (Nakatsukasa, Bai and Gygi, 2010).
+struct halley_weights {
+  explicit halley_weights(double least) {
+    const double square = least * least;
+    const double d = std::cbrt(4 * (1 - square) / (square * square));
+    const double root = std::sqrt(1 + d);
+    a = root + (std::sqrt(8 - (4 * d) + (8 * (2 - square) / (square * root))) / 2);
+    b = (a - 1) * (a - 1) / 4;
+    c = a + b - 1;
+  }
+
+  double operator()(double x) const { return x * (a + b * x * x) / (1 + c * x * x); }
+
+  double a, b, c;
+};
+
+// Stable for any weights.
+void step_by_qr(const block& x, const halley_weights& w) {
+  const std::int64_t n = x.rows();
+  const block stacked = x.similar(2 * n, n);
+  assign(stacked.row_range(0, n), x, {.factor = std::sqrt(w.c)});
+  assign(stacked.row_range(n, n), x, {.factor = 0, .diagonal = 1});
+  const block q = householder_qr(stacked).q.matrix(n);
+  assign_product(x, q.row_range(0, n), q.row_range(n, n).adjoint(),
+                 {.factor = (w.a - w.b / w.c) / std::sqrt(w.c), .keep = w.b / w.c});
+}
+
+// Cheaper, and stable once `I + c X^H X` is well-conditioned.
+void step_by_cholesky(const block& x, const halley_weights& w) {
+  const block gram = x.similar(x.rows(), x.rows());
+  assign_product(gram, x.adjoint(), x, {.factor = w.c, .diagonal = 1});
+  flaws none(gram);
+  const block solved = copy_of(x.adjoint());
+  solve_cholesky(cholesky_of(gram, none), solved);
+  assign(x, solved.adjoint(), {.factor = w.a - (w.b / w.c), .keep = w.b / w.c});
+}
+
+// The normalised `a`, divided by a bound of its 2-norm that is at most n^(1/8) times too large.
+block within_unit_ball(const block& a) {
+  const block gram = product_of(a.adjoint(), a);
+  std::vector<double> factors = frobenius_norms(product_of(gram, gram));
+  for (double& factor : factors) factor = std::pow(std::max(factor, 1.0), -0.25);
+  const block x = copy_of(a);
+  scale_columns(x.as_one_column(), x.upload(factors, 1, 1));
+  return x;
+}
+
+// The Hermitian factor of the polar decomposition of a square matrix. Singular values that are too
+// small to converge are also below its rounding error.
+block polar_modulus(const block& a) {
+  constexpr double most_for_cholesky = 100;
+  const double epsilon = a.epsilon();
+  const block x = within_unit_ball(a);
+  for (double least = epsilon / 4; least < 1 - (4 * epsilon);) {
+    const halley_weights weights(least);
+    (weights.c > most_for_cholesky ? step_by_qr : step_by_cholesky)(x, weights);
+    least = weights(least);
+  }
+  const block product = product_of(x.adjoint(), a);
+  const block modulus = copy_of(product.adjoint());
+  assign(modulus, product, {.factor = 0.5, .keep = 0.5});
+  return modulus;
+}
+
+// The right vectors are the eigenvectors of the polar modulus (Nakatsukasa and Higham, 2013). The
+// rest comes from the QR factorisation of `a v`, which is unitary whatever the rank.
+singular_system of_square(const block& a, bool with_vectors) {
+  const std::int64_t n = a.rows();
+  if (a.empty()) return {a, {}, a};
+  const std::vector<double> divisors = normalise_columns(a.as_one_column()).download();
+  const block v = copy_of(eigensystem_of(polar_modulus(a), true).vectors.mirrored());
+  const auto [q, r] = householder_qr(product_of(a, v));
+
+  std::vector<double> values = r.diagonal().download();
+  std::vector<double> signs(values.size());
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    signs[index] = values[index] < 0 ? -1 : 1;
+    values[index] = std::abs(values[index]) * divisors[index / n];
+    // Rounding can disorder values that are nearly equal.
+    if (index % n != 0) values[index] = std::min(values[index], values[index - 1]);
+  }
+  if (!with_vectors) return {v, std::move(values), v};
+  const block u = q.matrix(n);
+  scale_columns(u, u.upload(signs, 1, n));
+  return {u, std::move(values), v};
+}
+
+}  // namespace
+
+singular_system singular_system_of(const block& a, singular_vectors wanted) {
+  if (a.rows() < a.columns()) {
+    singular_system system = singular_system_of(a.adjoint(), wanted);
+    std::swap(system.u, system.v);
+    return system;
+  }
+  const std::int64_t n = a.columns();
+  const bool with_vectors = wanted != singular_vectors::none;
+  if (a.rows() == n) return of_square(copy_of(a), with_vectors);
+
+  const auto [q, r] = householder_qr(copy_of(a));
+  singular_system system = of_square(r, with_vectors);
+  if (!with_vectors) return system;
+  const block u = diagonal_like(a, a.rows(), wanted == singular_vectors::full ? a.rows() : n, 1);
+  assign(u.part(0, 0, n, n), system.u);
+  q.apply(u);
+  system.u = u;
+  return system;
+}
+
+}  // namespace detail
+
+svd_result svd(const expr& a, const svd_options& options) {
+  using detail::singular_vectors;
+  const detail::operand given("svd", a);
+  given.require_finite();
+  const auto [u, values, v] = singular_system_of(
+      given.matrices, options.full_matrices ? singular_vectors::full : singular_vectors::reduced);
+  return {u.values(given.batch), given.spectrum(values), v.adjoint().values(given.batch)};
+}
+
+array svdvals(const expr& a) {
+  const detail::operand given("svdvals", a);
+  given.require_finite();
+  return given.spectrum(singular_system_of(given.matrices, detail::singular_vectors::none).values);
+}
+
+}  // namespace claret

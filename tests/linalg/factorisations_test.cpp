@@ -1,0 +1,260 @@
+#include <rapidcheck.h>
+
+#include <cmath>
+
+#include "claret/matmul.hpp"
+#include "host_matrix.hpp"
+
+namespace {
+
+using namespace support;
+using cr::dtype;
+
+host_matrix positive_definite(std::int64_t size, dtype type) {
+  const host_matrix root = host_matrix::random(size, size, type);
+  return root * root.adjoint() + host_matrix(size, size, 0.125);
+}
+
+void expect_lu(const host_matrix& a, dtype type) {
+  const auto [P, L, U] = cr::lu(a.upload(type));
+  const host_matrix lower(L);
+  EXPECT_TRUE(agree(host_matrix(P) * lower * host_matrix(U), a, a.norm(), type));
+  for (const std::complex<double> factor : lower.elements) ASSERT_LE(std::abs(factor), 1.42);
+}
+
+void expect_cholesky(const host_matrix& a, dtype type) {
+  // Only one triangle is read.
+  const host_matrix lower(cr::cholesky(a.upper().adjoint().upload(type)));
+  EXPECT_TRUE(agree(lower * lower.adjoint(), a, a.norm(), type));
+  EXPECT_TRUE(agree(lower.adjoint().upper(), lower.adjoint(), 0, type));
+}
+
+void expect_qr(const host_matrix& a, dtype type, bool complete = false) {
+  const auto [Q, R] = cr::qr(a.upload(type), {.complete = complete});
+  const host_matrix q(Q);
+  EXPECT_EQ(q.columns, complete ? a.rows : std::min(a.rows, a.columns));
+  EXPECT_TRUE(is_orthonormal(q, type));
+  EXPECT_TRUE(agree(q * host_matrix(R).upper(), a, a.norm(), type));
+}
+
+TEST(Factorisations, SmallPanelsOfEachKind) {
+  for (const std::int64_t size : {5, 34}) {
+    expect_lu(host_matrix::random(size, size, dtype::f32), dtype::f32);
+    expect_cholesky(positive_definite(size, dtype::f32), dtype::f32);
+    expect_qr(host_matrix::random(size, 3, dtype::f32), dtype::f32);
+  }
+}
+
+TEST(Triangular, EveryFormSolves) {
+  for (const dtype type : matrix_types()) {
+    for (const std::int64_t size : matrix_sizes({0, 1, 67})) {
+      const host_matrix full = host_matrix::random(size, size, type) + host_matrix(size, size, 4);
+      const host_matrix b = host_matrix::random(size, 9, type, 2);
+      const cr::array a = full.upload(type);
+      const cr::array sides = b.upload(type);
+      host_matrix lower = full.adjoint().upper().adjoint();
+      EXPECT_TRUE(solves(full.upper(), cr::solve_triangular(a, sides), b));
+      EXPECT_TRUE(solves(lower, cr::solve_triangular(a, sides, {.lower = true}), b));
+      EXPECT_TRUE(solves(full.upper().adjoint(),
+                         cr::solve_triangular(a, sides, {.trans = cr::transposition::adjoint}), b));
+      host_matrix turned(size, size, 1);
+      for (std::int64_t i = 0; i < size; ++i) {
+        for (std::int64_t j = 0; j < i; ++j) turned(j, i) = lower(i, j);
+      }
+      EXPECT_TRUE(solves(
+          turned, cr::solve_triangular(a, sides, {true, cr::transposition::transpose, true}), b));
+    }
+  }
+}
+
+TEST(Lu, ReconstructsSolvesAndInverts) {
+  for (const dtype type : matrix_types()) {
+    for (const std::int64_t size : matrix_sizes({0, 1, 7, 67})) {
+      const host_matrix a = host_matrix::random(size, size, type);
+      const host_matrix b = host_matrix::random(size, 3, type, 2);
+      expect_lu(a, type);
+      EXPECT_TRUE(solves(a, cr::solve(a.upload(type), b.upload(type)), b));
+      EXPECT_TRUE(solves(a, cr::inv(a.upload(type)), {size, size, 1}));
+      for (const doubles& values : hard_spectra(size, type)) {
+        expect_lu(host_matrix::diagonal(values).mixed(type, 1).adjoint().mixed(type, 2), type);
+      }
+    }
+  }
+}
+
+TEST(Lu, PivotsAndLeavesItsOperandsAlone) {
+  const cr::array a = upload({0, 1, 1, 0}, {2, 2});
+  const cr::array b = upload({3, 5});
+  const cr::lu_factor factors(a);
+  EXPECT_THAT(factors.pivots().to_host<int>(), testing::ElementsAre(1, 1));
+  EXPECT_TRUE(all_close(factors.solve(b), doubles{5, 3}));
+  EXPECT_TRUE(all_close(a, doubles{0, 1, 1, 0}));
+  EXPECT_TRUE(all_close(b, doubles{3, 5}));
+
+  cr::array packed = factors.packed();
+  packed *= 2;
+  EXPECT_TRUE(all_close(factors.solve(b), doubles{5, 3}));
+}
+
+TEST(Lu, Determinants) {
+  const cr::array a = upload({0, 2, 3, 1, 1, 2, 2, 4, 0x1p100, 0, 0, 0x1p100}, {3, 2, 2});
+  EXPECT_TRUE(all_close(cr::det(a), doubles{-6, 0, INFINITY}, 1e-6));
+  const auto [sign, size] = cr::slogdet(a);
+  EXPECT_TRUE(all_close(sign, doubles{-1, 0, 1}));
+  EXPECT_TRUE(all_close(size, doubles{std::log(6), -INFINITY, 200 * std::log(2)}, 1e-6));
+  const cr::array wide_range =
+      host_matrix::diagonal({0x1p100, 0x1p100, 0x1p-100, 0x1p-100}).upload(dtype::f32);
+  EXPECT_TRUE(all_close(cr::det(wide_range), doubles{1}, 1e-4));
+}
+
+TEST(Cholesky, ReconstructsAndSolves) {
+  for (const dtype type : matrix_types()) {
+    for (const std::int64_t size : matrix_sizes({0, 1, 67})) {
+      const host_matrix a = positive_definite(size, type);
+      const host_matrix b = host_matrix::random(size, 3, type, 2);
+      expect_cholesky(a, type);
+      const cr::cho_factor factor(a.upper().upload(type), {.lower = false});
+      EXPECT_TRUE(solves(a, factor.solve(b.upload(type)), b));
+    }
+  }
+}
+
+TEST(Qr, IsUnitaryAndReconstructs) {
+  for (const dtype type : matrix_types()) {
+    for (const std::int64_t size : matrix_sizes({0, 1, 67})) {
+      expect_qr(host_matrix::random(size + 4, size, type), type);
+      expect_qr(host_matrix::random(size + 4, size, type), type, true);
+      expect_qr(host_matrix::random(size, size + 4, type), type);
+      for (const doubles& values : hard_spectra(size, type)) {
+        expect_qr(host_matrix::diagonal(values).mixed(type, 1).adjoint().mixed(type, 2), type);
+      }
+    }
+    expect_qr({5, 3}, type);
+    // The squares of these columns are out of single precision's range.
+    const host_matrix a = host_matrix::random(5, 3, type);
+    const auto [Q, R] = cr::qr((a * host_matrix::diagonal({0x1p-100, 1, 0x1p100})).upload(type));
+    EXPECT_TRUE(
+        agree(host_matrix(Q) * host_matrix(R) * host_matrix::diagonal({0x1p100, 1, 0x1p-100}), a,
+              a.norm(), type));
+  }
+}
+
+TEST(Qr, SolvesLeastSquaresAndLeastNorm) {
+  for (const dtype type : matrix_types()) {
+    const host_matrix a = host_matrix::random(41, 18, type);
+    const host_matrix b = host_matrix::random(41, 2, type, 2);
+    const host_matrix x(cr::qr_factor(a.upload(type)).solve(b.upload(type)));
+    EXPECT_TRUE(agree(a.adjoint() * a * x, a.adjoint() * b, a.norm() * b.norm(), type));
+
+    // What lies in the row space has the least norm.
+    const host_matrix least = a * host_matrix::random(18, 2, type, 3);
+    const cr::array found = cr::lstsq(a.adjoint().upload(type), (a.adjoint() * least).upload(type));
+    EXPECT_TRUE(agree(host_matrix(found), least, least.norm(), type));
+  }
+}
+
+// Few distinct values give ties, zero pivots and dependent columns.
+TEST(Factorisations, AnyMatrixOfSmallIntegers) {
+  EXPECT_TRUE(rc::check([] {
+    const int size = *rc::gen::inRange(1, 20);
+    host_matrix a(size, size);
+    for (std::complex<double>& element : a.elements) element = *rc::gen::element(0, 0, 0, 1, -1, 2);
+    expect_lu(a, dtype::f32);
+    expect_qr(a, dtype::f32);
+    RC_ASSERT(!testing::Test::HasFailure());
+  }));
+}
+
+TEST(Batches, TakeAsManyLaunchesAsOneMatrixAndBroadcast) {
+  constexpr std::int64_t count = 50;
+  const cr::array a =
+      cr::reshape(host_matrix::random(count * 5, 5, dtype::f32).upload(dtype::f32), {count, 5, 5});
+  const host_matrix b = host_matrix::random(5, 2, dtype::f32, 2);
+  // A copy, the factorisation and the check.
+  const cr::counters cost = counted([&] { cr::lu_factor{a}; });
+  EXPECT_EQ(cost.launches, 3);
+  EXPECT_EQ(cost.waits, 1);
+
+  const cr::array sides = b.upload(dtype::f32);
+  const cr::array gram = cr::matmul(a, cr::swapaxes(a, 1, 2));
+  const cr::array by_lu = cr::solve(a, sides);
+  const cr::array by_qr = cr::qr_factor(a).solve(sides);
+  const cr::array by_cholesky = cr::cho_factor(gram).solve(sides);
+  const cr::array with_first = cr::solve(a(0), a);
+  for (std::int64_t index = 0; index < count; ++index) {
+    const host_matrix one(a(index));
+    EXPECT_TRUE(solves(one, by_lu(index), b));
+    EXPECT_TRUE(solves(one, by_qr(index), b));
+    EXPECT_TRUE(solves(host_matrix(gram(index)), by_cholesky(index), b));
+    EXPECT_TRUE(solves(host_matrix(a(0)), with_first(index), one));
+  }
+}
+
+TEST(Factorisations, WaitOnceWhateverTheSize) {
+  const cr::array a = positive_definite(67, dtype::f32).upload(dtype::f32);
+  EXPECT_EQ(counted([&] { cr::lu_factor{a}; }).waits, 1);
+  EXPECT_EQ(counted([&] { cr::cholesky(a); }).waits, 1);
+  EXPECT_EQ(counted([&] { cr::qr(a); }).waits, 1);
+}
+
+TEST(Factorisations, NameTheFlawedPivot) {
+  const cr::array dependent = upload({1, 2, 3, 4, 5, 6, 7, 8, 9}, {3, 3});
+  const cr::array b = upload({1, 1, 1});
+  EXPECT_TRUE(
+      fails_with([&] { cr::solve(dependent, b); }, "singular to working precision at pivot 2"));
+  EXPECT_TRUE(fails_with([&] { cr::qr_factor{dependent}; },
+                         "rank-deficient to working precision at pivot 2"));
+  EXPECT_TRUE(fails_with([&] { cr::cholesky(dependent); }, "not positive definite: pivot 1 is"));
+  EXPECT_TRUE(fails_with([&] { cr::inv(upload({1, 0, 0, 1, 1, 2, 2, 4}, {2, 2, 2})); },
+                         "pivot 1 of matrix 1"));
+  EXPECT_TRUE(
+      fails_with([&] { cr::solve_triangular(upload({1, 2, 3, 0, 0, 6, 0, 0, 9}, {3, 3}), b); },
+                 "singular: pivot 1 is zero"));
+
+  host_matrix spoilt = positive_definite(67, dtype::f32);
+  spoilt(66, 40) = NAN;
+  const cr::array a = spoilt.upload(dtype::f32);
+  EXPECT_TRUE(fails_with([&] { cr::det(a); }, "meets NaN"));
+  EXPECT_TRUE(fails_with([&] { cr::cholesky(a); }, "pivot 66 meets NaN"));
+  EXPECT_TRUE(fails_with([&] { cr::qr(a); }, "column 40 holds NaN"));
+  EXPECT_TRUE(fails_with([&] { cr::solve(upload({1}, {1, 1}), upload({NAN})); },
+                         "right-hand side holds NaN"));
+
+  // Bad scaling is not singularity.
+  EXPECT_TRUE(all_close(cr::solve(upload({1, 0, 0, 0x1p-90}, {2, 2}), upload({1, 0x1p-90})),
+                        doubles{1, 1}));
+}
+
+TEST(Factorisations, RefuseBadOperands) {
+  const cr::array wide = upload({1, 2, 3, 4, 5, 6}, {2, 3});
+  EXPECT_TRUE(fails_with([&] { cr::inv(wide); }, "(2, 3) is not a square matrix's"));
+  EXPECT_TRUE(fails_with([&] { cr::qr(wide(0)); }, "(3,) is not a matrix's"));
+  EXPECT_TRUE(fails_with([&] { cr::lstsq(wide, wide(0)); }, "the matrix has 2 rows"));
+  EXPECT_TRUE(fails_with([&] { cr::qr(cr::zeros({50'000, 50'000})); }, "too large"));
+  EXPECT_TRUE(fails_with([&] { cr::compile([](const cr::expr& a) { return cr::qr(a).R; })(wide); },
+                         "inside compile"));
+}
+
+TEST(Factorisations, PromoteTypes) {
+  const cr::array x = cr::solve(cr::from_host({2, 0, 0, 4}, {2, 2}), cr::from_host({1, 1}));
+  EXPECT_EQ(x.dtype(), has_f64() ? dtype::f64 : dtype::f32);
+  EXPECT_TRUE(all_close(x, doubles{0.5, 0.25}));
+}
+
+// Each height of a panel has its own kernel on a GPU.
+TEST(Factorisations, SweepOfTallPanels) {
+  if (!is_sweep()) GTEST_SKIP() << "set CLARET_SWEEP=1";
+  for (const dtype type : matrix_types()) {
+    for (const std::int64_t rows : {513, 1025, 2049, 4097, 6145, 8193, 16385}) {
+      expect_qr(host_matrix::random(rows, 19, type), type);
+    }
+    const host_matrix a = host_matrix::random(1100, 1100, type);
+    const host_matrix b = host_matrix::random(1100, 1, type, 2);
+    const host_matrix definite = a + a.adjoint() + host_matrix(1100, 1100, 100);
+    EXPECT_TRUE(solves(a, cr::solve(a.upload(type), b.upload(type)), b));
+    EXPECT_TRUE(solves(a, cr::qr_factor(a.upload(type)).solve(b.upload(type)), b));
+    EXPECT_TRUE(solves(definite, cr::cho_factor(definite.upload(type)).solve(b.upload(type)), b));
+  }
+}
+
+}  // namespace

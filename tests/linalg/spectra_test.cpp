@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <cmath>
+
+#include "host_matrix.hpp"
+
+namespace {
+
+using namespace support;
+using cr::dtype;
+
+host_matrix column_of(const doubles& values) {
+  host_matrix column(std::ssize(values), 1);
+  std::ranges::copy(values, column.elements.begin());
+  return column;
+}
+
+doubles real_parts(const cr::expr& values) {
+  doubles parts;
+  for (const std::complex<double> z : host_matrix(values).elements) parts.push_back(z.real());
+  return parts;
+}
+
+// Returns the eigenvalues.
+doubles expect_eigh(const host_matrix& a, dtype type) {
+  const auto [values, vectors] = cr::eigh(a.upper().adjoint().upload(type));
+  const host_matrix v(vectors);
+  const doubles w = real_parts(values);
+  EXPECT_EQ(values.dtype(), cr::real_type(type));
+  EXPECT_TRUE(std::ranges::is_sorted(w));
+  EXPECT_TRUE(is_orthonormal(v, type));
+  EXPECT_TRUE(agree(v * host_matrix::diagonal(w) * v.adjoint(), a, a.norm(), type));
+  return w;
+}
+
+// Returns the singular values.
+doubles expect_svd(const host_matrix& a, dtype type) {
+  const auto [U, S, Vh] = cr::svd(a.upload(type));
+  const host_matrix u(U);
+  const host_matrix vh(Vh);
+  const doubles s = real_parts(S);
+  EXPECT_TRUE(std::ranges::is_sorted(s, std::greater()));
+  EXPECT_TRUE(s.empty() || s.back() >= 0);
+  EXPECT_TRUE(is_orthonormal(u, type));
+  EXPECT_TRUE(is_orthonormal(vh.adjoint(), type));
+  EXPECT_TRUE(agree(u * host_matrix::diagonal(s) * vh, a, a.norm(), type));
+  return s;
+}
+
+host_matrix with_singular_values(const doubles& values, std::int64_t rows, dtype type) {
+  const host_matrix square = host_matrix::diagonal(values).mixed(type, 1).adjoint();
+  return (host_matrix(rows, square.rows, 1) * square).mixed(type, 2);
+}
+
+TEST(Eigh, SmallMerge) {
+  const host_matrix a = host_matrix::random(4, 4, dtype::f32);
+  expect_eigh(a + a.adjoint(), dtype::f32);
+}
+
+TEST(Eigh, FindsHardSpectra) {
+  for (const dtype type : matrix_types()) {
+    for (const std::int64_t size : matrix_sizes({0, 1, 67})) {
+      const host_matrix random = host_matrix::random(size, size, type);
+      expect_eigh(random + random.adjoint(), type);
+      for (doubles values : hard_spectra(size, type)) {
+        const host_matrix a = host_matrix::diagonal(values).mixed(type, 1).adjoint().mixed(type, 1);
+        std::ranges::sort(values);
+        EXPECT_TRUE(agree(column_of(expect_eigh(a, type)), column_of(values), a.norm(), type));
+      }
+    }
+  }
+}
+
+TEST(Eigh, SeparatesGluedWilkinsonMatrices) {
+  constexpr std::int64_t size = 105;
+  for (const dtype type : matrix_types()) {
+    host_matrix a(size, size);
+    expect_eigh(a, type);
+    expect_eigh({size, size, 0x1p-100}, type);
+    for (std::int64_t i = 0; i < size; ++i) {
+      a(i, i) = std::abs(static_cast<double>(i % 21) - 10);
+      if (i > 0) a(i, i - 1) = a(i - 1, i) = i % 21 == 0 ? std::sqrt(epsilon(type)) : 1;
+    }
+    const doubles values = expect_eigh(a, type);
+    EXPECT_EQ(real_parts(cr::eigvalsh(a.upper().upload(type), {.lower = false})), values);
+  }
+}
+
+TEST(Svd, FindsHardSpectra) {
+  for (const dtype type : matrix_types()) {
+    for (const std::int64_t size : matrix_sizes({0, 1, 35})) {
+      for (const doubles& values : hard_spectra(size, type)) {
+        const host_matrix a = with_singular_values(values, size + 3, type);
+        EXPECT_TRUE(agree(column_of(expect_svd(a, type)), column_of(values), a.norm(), type));
+      }
+      expect_svd(host_matrix::random(size, size + 3, type), type);
+    }
+  }
+}
+
+TEST(Svd, IsStableOnGradedRowsAndColumns) {
+  for (const dtype type : matrix_types()) {
+    for (const std::int64_t size : matrix_sizes({35})) {
+      doubles grades = hard_spectra(size, type)[1];
+      const host_matrix random = host_matrix::random(size, size, type);
+      for (int turn = 0; turn < 2; ++turn, std::ranges::reverse(grades)) {
+        expect_svd(random * host_matrix::diagonal(grades), type);
+        expect_svd(host_matrix::diagonal(grades) * random, type);
+        expect_svd(host_matrix::diagonal(grades) * random * host_matrix::diagonal(grades), type);
+      }
+      expect_svd(random.upper(), type);
+      expect_svd(random.upper().adjoint(), type);
+      expect_svd({size, size}, type);
+
+      // Nearly equal leading columns are what QR without pivoting likes least.
+      for (const double power : {0.3, 0.5, 0.7, 0.9}) {
+        host_matrix repeated = random;
+        for (std::int64_t i = 0; i < size; ++i) {
+          for (std::int64_t j = 1; j < size / 2; ++j) {
+            repeated(i, j) = random(i, 0) + (std::pow(epsilon(type), power) * random(i, j));
+          }
+        }
+        expect_svd(repeated, type);
+      }
+    }
+  }
+}
+
+TEST(Svd, FullMatricesAndValuesAlone) {
+  const host_matrix a = host_matrix::random(3, 7, dtype::f32);
+  const auto [U, S, Vh] = cr::svd(a.upload(dtype::f32), {.full_matrices = true});
+  EXPECT_EQ(Vh.shape(), cr::dims(7, 7));
+  EXPECT_TRUE(is_orthonormal(host_matrix(Vh), dtype::f32));
+  EXPECT_TRUE(agree(host_matrix(U) * host_matrix::diagonal(real_parts(S)) * host_matrix(3, 7, 1) *
+                        host_matrix(Vh),
+                    a, a.norm(), dtype::f32));
+  EXPECT_EQ(real_parts(cr::svdvals(a.upload(dtype::f32))), real_parts(S));
+}
+
+TEST(Svd, GivesRankPseudoInverseAndLeastNorm) {
+  for (const dtype type : matrix_types()) {
+    const host_matrix a = with_singular_values({3, 2, 1, 0, 0, 0}, 9, type);
+    const host_matrix inverse = with_singular_values({1.0 / 3, 0.5, 1, 0, 0, 0}, 9, type).adjoint();
+    const host_matrix b = host_matrix::random(9, 2, type);
+    const cr::array given = a.upload(type);
+    EXPECT_EQ(cr::matrix_rank(given).item<int>(), 3);
+    EXPECT_EQ(cr::matrix_rank(given, {.atol = 1.5}).item<int>(), 2);
+    EXPECT_TRUE(agree(host_matrix(cr::pinv(given)), inverse, 1, type));
+    EXPECT_TRUE(agree(host_matrix(cr::lstsq(given, b.upload(type))), inverse * b, b.norm(), type));
+  }
+}
+
+TEST(Spectra, TakeBatches) {
+  const cr::array a = upload({2, 1, 1, 2, 0, 0, 0, 0, 100, -100, -100, 100}, {3, 2, 2});
+  EXPECT_TRUE(all_close(cr::eigvalsh(a), doubles{1, 3, 0, 0, 0, 200}, 1e-4));
+  EXPECT_TRUE(all_close(cr::svdvals(a), doubles{3, 1, 0, 0, 200, 0}, 1e-4));
+  EXPECT_THAT(cr::matrix_rank(a).to_host<std::int64_t>(), testing::ElementsAre(2, 0, 1));
+}
+
+TEST(Spectra, RefuseBadOperands) {
+  const cr::array a = upload({1, 0, INFINITY, 1}, {2, 2});
+  EXPECT_TRUE(fails_with([&] { cr::eigh(a); }, "eigh: column 0 holds NaN or infinity"));
+  EXPECT_TRUE(fails_with([&] { cr::svd(a); }, "svd: column 0 holds NaN or infinity"));
+  EXPECT_TRUE(
+      fails_with([&] { cr::pinv(upload({1}, {1, 1}), {.rtol = -1}); }, "must not be negative"));
+}
+
+}  // namespace
