@@ -111,6 +111,7 @@ std::vector<expr> split(const expr& a, std::int64_t sections, std::int64_t axis)
   }
   const std::int64_t length = a.shape()[cut] / sections;
   std::vector<expr> parts;
+  parts.reserve(sections);
   for (std::int64_t part = 0; part < sections; ++part) {
     parts.push_back(along(a, cut, {part * length, (part + 1) * length}));
   }

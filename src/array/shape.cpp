@@ -133,6 +133,7 @@ expr flip(expr a) {
 expr flip(expr a, const dims& axes) {
   const axis_flags reversed = axes_of("flip", axes, a.shape());
   std::vector<subscript> steps;
+  steps.reserve(a.ndim());
   for (int axis = 0; axis < a.ndim(); ++axis)
     steps.emplace_back(slice{.step = reversed[axis] ? -1 : 1});
   return a.at(steps);

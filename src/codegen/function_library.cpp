@@ -102,7 +102,7 @@ std::string function_library::replacement(std::string_view word, dtype element, 
   if (word == "U" || word == "as_U") {
     // Narrow scalars would be promoted to a signed int.
     const bool narrow = width == 1 && itemsize(arithmetic_type(element)) < 4;
-    const std::string name = type(narrow ? dtype::u32 : integer_like(element, dtype::u8), width);
+    std::string name = type(narrow ? dtype::u32 : integer_like(element, dtype::u8), width);
     if (word == "U") return name;
     return narrow ? "(uint)" : "as_" + name;
   }

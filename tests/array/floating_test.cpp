@@ -202,7 +202,8 @@ void expect_as_on_host(const std::vector<operation<T>>& operations, const cr::ar
         // C leaves open the signs that come from an undefined angle.
         const bool has_signs = std::is_same_v<T, real> || is_finite(as[i]);
         const auto part_agrees = [&](real got, real expected) {
-          const bool open = !has_signs && (expected == 0 || !is_finite(wanted) || as[i] != as[i]);
+          const bool open = !has_signs && (expected == 0 || !is_finite(wanted) ||
+                                           std::isnan(as[i].real()) || std::isnan(as[i].imag()));
           return agrees(open ? std::copysign(got, expected) : got, expected, allowed, limits,
                         !op.absolute);
         };

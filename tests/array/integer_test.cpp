@@ -88,7 +88,7 @@ std::vector<operation> operations_on(cr::dtype type) {
                              UNARY(signbit, a < 0),
                              UNARY(isnan, a * 0),
                              UNARY(isinf, a * 0),
-                             UNARY(isfinite, a == a + 0),
+                             UNARY(isfinite, (a * 0) + 1),
                              ROW("where", cr::where(a, b, a), a != 0 ? b : a)};
   if (type == cr::dtype::boolean) {
     all.push_back(UNARY(invert, a == 0));

@@ -169,7 +169,7 @@ class program {
     });
     if (!sums) return {cr::max(a.device, axes, true), totals, a.bound};
     return {cr::astype(cr::sum(a.device, axes, true), type_), totals,
-            a.bound * static_cast<double>(a.device.size() / shape.product())};
+            a.bound * static_cast<double>(a.device.size()) / static_cast<double>(shape.product())};
   }
 
   variable transpose(const variable& a) {

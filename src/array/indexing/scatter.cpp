@@ -185,9 +185,9 @@ node_ptr make_write(std::shared_ptr<const skeleton> writer, std::vector<node_ptr
 }  // namespace
 
 node_ptr make_slice_update(node_ptr base, const layout& where, node_ptr values) {
-  return make_write(
-      std::make_shared<slice_update>(scatter_target{where, 1, 1, values->size}, false),
-      {std::move(base), values});
+  const scatter_target target{where, 1, 1, values->size};
+  return make_write(std::make_shared<slice_update>(target, false),
+                    {std::move(base), std::move(values)});
 }
 
 node_ptr make_scatter(node_ptr base, const scatter_target& target, node_ptr rows, node_ptr values,
