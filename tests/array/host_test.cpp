@@ -18,7 +18,7 @@ TEST(Printing, FollowsNumPy) {
   };
   EXPECT_EQ(printed(upload({1, -2.5, 0.1, NAN}, {2, 2})), "[[ 1.  -2.5]\n [ 0.1  nan]]");
   EXPECT_EQ(printed(upload({1e-5, 1250})), "[1.00e-05 1.25e+03]");
-  EXPECT_EQ(printed(cr::from_host({cr::half(8.94e-7), cr::half(1.73e-6)})), "[8.94e-07 1.73e-06]");
+  EXPECT_EQ(printed(cr::from_host({cr::half(8.94e-7), cr::half(1.13e-6)})), "[8.94e-07 1.13e-06]");
   EXPECT_EQ(printed(cr::from_host({true, false})), "[ True False]");
   EXPECT_EQ(printed(cr::from_host<std::int64_t>({1, -20}, {2, 1, 1})), "[[[  1]]\n\n [[-20]]]");
   EXPECT_EQ(printed(cr::from_host<std::complex<float>>({{1, 2}, {0.5, -3.25}})),
