@@ -1,90 +1,60 @@
-// Windows that slide over a tensor, on CPUs and GPUs alike. An item is PIXELS neighbouring results
-// by VECTORS vectors of one group's channels, and its sums stay in registers.
-#define UNROLLED _Pragma("unroll")
-#define ROLLED _Pragma("unroll 1")
-#define EACH(index, count) UNROLLED for (int index = 0; index < (count); ++index)
+// Windows that slide over a tensor, on CPUs and GPUs alike. The sums of PIXELS results by a block
+// of VECTORS vectors of one group's channels stay in registers.
+typedef VECTOR sums_t[PIXELS][VECTORS];
 
 typedef struct {
-  index_t group;
-  index_t channel[VECTORS];
-  index_t corner[PIXELS][RANK];  // Where each window starts, which may be outside the tensor.
-  index_t origin[PIXELS];        // The same as the number of a pixel.
-  bool is_interior;              // Whether no window touches the padding.
-} item_t;
+  index_t first_input;
+  index_t output[VECTORS];  // Surplus channels move back over earlier ones.
+} block_t;
 
-// Surplus pixels repeat the last one, and surplus channels move back over earlier ones.
-INLINE item_t item_at(CONTEXT_PARAMETERS, const index_t first_pixel, const index_t group,
-                      const index_t first_channel) {
-  const index_t input[] = INPUT, output[] = OUTPUT, before[] = BEFORE;
-  const index_t window[] = WINDOW, strides[] = STRIDES, dilations[] = DILATIONS;
-  item_t item;
-  item.group = group;
-  item.is_interior = true;
-  EACH(v, VECTORS) {
-    item.channel[v] = group * outputs + min(first_channel + v * WIDTH, outputs - WIDTH);
-  }
-  index_t place[RANK];
-  index_t sample = first_pixel;
-  UNROLLED for (int axis = RANK - 1; axis >= 0; --axis) {
-    place[axis] = sample % output[axis];
-    sample /= output[axis];
-  }
-  EACH(p, PIXELS) {
-    item.origin[p] = sample;
-    EACH(axis, RANK) {
-      const index_t corner = place[axis] * strides[axis] - before[axis];
-      item.corner[p][axis] = corner;
-      item.origin[p] = item.origin[p] * input[axis] + corner;
-      item.is_interior &= corner >= 0 & corner + (window[axis] - 1) * dilations[axis] < input[axis];
-    }
-    bool carries = first_pixel + p + 1 < pixels;
-    UNROLLED for (int axis = RANK - 1; axis >= 0; --axis) {
-      place[axis] += carries;
-      carries = place[axis] == output[axis];
-      if (carries) place[axis] = 0;
-    }
-    sample += carries;
-  }
-  return item;
-}
-
-INLINE void add_tap(CONTEXT_PARAMETERS, VECTOR sums[PIXELS][VECTORS], const item_t* item,
-                    const uint tap, const bool meets_padding) {
-  const index_t input[] = INPUT, window[] = WINDOW, dilations[] = DILATIONS;
-  index_t source[PIXELS];
-  bool inside[PIXELS];
-  EACH(p, PIXELS) {
-    index_t distance = 0;
-    uint later_taps = TAPS;
-    inside[p] = true;
-    EACH(axis, RANK) {
-      later_taps /= (uint)window[axis];
-      const index_t step = (index_t)(tap / later_taps % (uint)window[axis]) * dilations[axis];
-      const index_t place = item->corner[p][axis] + step;
-      if (meets_padding) inside[p] &= place >= 0 & place < input[axis];
-      distance = distance * input[axis] + step;
-    }
-    source[p] = inside[p] ? item->origin[p] + distance : 0;
-  }
+INLINE void add_tap(CONTEXT_PARAMETERS, const windows_t* windows, const uint number,
+                    const bool meets_padding, sums_t sums, const block_t* block) {
+  tap_t taps[PIXELS];
+  EACH(p, PIXELS) taps[p] = tap_at(CONTEXT, windows, p, number, meets_padding);
 #if MIXES
   CHANNEL_LOOP for (index_t c = 0; c < INPUTS; ++c) {
     VECTOR weights[VECTORS];
-    EACH(v, VECTORS) weights[v] = load_weights((index_t)tap * INPUTS + c, item->channel[v]);
+    EACH(v, VECTORS) weights[v] = load_weights((index_t)number * INPUTS + c, block->output[v]);
     EACH(p, PIXELS) {
-      const REAL x = load_input(source[p], item->group * INPUTS + c);
-      EACH(v, VECTORS) sums[p][v] += (inside[p] ? x : (REAL)0) * weights[v];
+      const REAL x = load_input(taps[p].pixel, block->first_input + c);
+      EACH(v, VECTORS) sums[p][v] += (taps[p].is_inside ? x : (REAL)0) * weights[v];
     }
   }
 #else
   EACH(v, VECTORS) {
     EACH(p, PIXELS) {
-      const VECTOR loaded = load_input(source[p], item->channel[v]);
-      const VECTOR x = inside[p] ? loaded : (VECTOR)(NEUTRAL);
-      sums[p][v] = COMBINE(sums[p][v], x, load_weights((index_t)tap, item->channel[v]));
+      const VECTOR loaded = load_input(taps[p].pixel, block->output[v]);
+      const VECTOR x = taps[p].is_inside ? loaded : (VECTOR)(NEUTRAL);
+      sums[p][v] = COMBINE(sums[p][v], x, load_weights((index_t)number, block->output[v]));
     }
   }
 #endif
 }
+
+// A CPU copies the windows' elements side by side first. All blocks share that work, and the inner
+// loop is left with nothing but multiplications.
+#if PATCH_SIZE > 0
+typedef REAL patches_t[PIXELS][PATCH_SIZE] __attribute__((aligned(64)));
+
+INLINE void copy_tap(CONTEXT_PARAMETERS, const windows_t* windows, const uint number,
+                     const bool meets_padding, patches_t patches, const index_t first_input) {
+  EACH(p, PIXELS) {
+    const tap_t tap = tap_at(CONTEXT, windows, p, number, meets_padding);
+    COPY_LOOP for (index_t c = 0; c < INPUTS; c += RUN_WIDTH) {
+      const RUN run = load_run(tap.pixel, first_input + c);
+      *(RUN*)&patches[p][(index_t)number * INPUTS + c] = tap.is_inside ? run : (RUN)0;
+    }
+  }
+}
+
+INLINE void add_patches(CONTEXT_PARAMETERS, patches_t patches, sums_t sums, const block_t* block) {
+  ROLLED for (index_t k = 0; k < TAPS * INPUTS; ++k) {
+    VECTOR weights[VECTORS];
+    EACH(v, VECTORS) weights[v] = load_weights(k, block->output[v]);
+    EACH(p, PIXELS) EACH(v, VECTORS) sums[p][v] += patches[p][k] * weights[v];
+  }
+}
+#endif
 
 #if AVERAGES
 // The taps of a window that lie within the bounds.
@@ -104,48 +74,69 @@ INLINE REAL divisor(CONTEXT_PARAMETERS, const index_t* corner) {
 #define FINISHED(sum, corner) (sum)
 #endif
 
-INLINE void run_item(CONTEXT_PARAMETERS, const index_t number) {
-  const index_t all_blocks = groups * blocks;
-  const index_t tiles = (pixels + PIXELS - 1) / PIXELS;
-  const index_t block = CHANNELS_FASTEST ? number % all_blocks : number / tiles;
-  const index_t first_pixel = (CHANNELS_FASTEST ? number / all_blocks : number % tiles) * PIXELS;
-  const index_t group = HAS_GROUPS ? block / blocks : 0;
-  const index_t first_channel = (block - group * blocks) * (VECTORS * WIDTH);
-  const item_t item = item_at(CONTEXT, first_pixel, group, first_channel);
-
-  VECTOR sums[PIXELS][VECTORS];
-  EACH(p, PIXELS) EACH(v, VECTORS) sums[p][v] = (VECTOR)(NEUTRAL);
-  if (!IS_PADDED || (GROUP_SIZE == 1 && item.is_interior)) {
-    TAP_LOOP for (uint tap = 0; tap < TAPS; ++tap) add_tap(CONTEXT, sums, &item, tap, false);
-  } else {
-    TAP_LOOP for (uint tap = 0; tap < TAPS; ++tap) add_tap(CONTEXT, sums, &item, tap, true);
-  }
-
+INLINE void store_block(CONTEXT_PARAMETERS, const windows_t* windows, sums_t sums,
+                        const index_t first_pixel, const index_t group, const index_t first) {
   // A copy, since a rolled loop over the sums themselves would keep them out of registers.
-  VECTOR results[PIXELS * VECTORS];
-  EACH(p, PIXELS) EACH(v, VECTORS) results[p * VECTORS + v] = FINISHED(sums[p][v], item.corner[p]);
-  STORE_LOOP for (uint k = 0; k < PIXELS * VECTORS; ++k) {
-    const index_t pixel = first_pixel + (index_t)(k / VECTORS);
-    const index_t channel = first_channel + (index_t)(k % VECTORS) * WIDTH;
-    if (pixel >= pixels) break;
-    if (channel + WIDTH <= outputs) {
-      store_vector(pixel, group * outputs + channel, results[k]);
-      continue;
-    }
+  sums_t results;
+  EACH(p, PIXELS) EACH(v, VECTORS) results[p][v] = FINISHED(sums[p][v], windows->corner[p]);
+  STORE_LOOP for (int p = 0; p < PIXELS; ++p) {
+    if (first_pixel + p >= pixels) break;
+    EACH(v, VECTORS) {
+      const index_t channel = first + v * WIDTH;
+      if (channel + WIDTH <= outputs) {
+        store_vector(first_pixel + p, group * outputs + channel, results[p][v]);
+        continue;
+      }
 #if RAGGED
-    ROLLED for (index_t c = channel; c < outputs; ++c) {
-      store_one(pixel, group * outputs + c, ((REAL*)&results[k])[c - (outputs - WIDTH)]);
-    }
+      ROLLED for (index_t c = channel; c < outputs; ++c) {
+        const REAL sum = ((REAL*)&results[p][v])[c - (outputs - WIDTH)];
+        store_one(first_pixel + p, group * outputs + c, sum);
+      }
 #endif
+    }
+  }
+}
+
+// The blocks from `from` up to `to`, of one group and one tile of pixels.
+INLINE void run_blocks(CONTEXT_PARAMETERS, const index_t tile, const index_t group,
+                       const index_t from, const index_t to) {
+  const windows_t windows = windows_from(CONTEXT, tile * PIXELS);
+  block_t block;
+  block.first_input = group * INPUTS;
+#if PATCH_SIZE > 0
+  patches_t patches;
+  FOR_EACH_TAP(copy_tap, &windows, patches, block.first_input)
+#endif
+  ROLLED for (index_t number = from; number < to; ++number) {
+    const index_t first = number * (VECTORS * WIDTH);
+    EACH(v, VECTORS) block.output[v] = group * outputs + min(first + v * WIDTH, outputs - WIDTH);
+    sums_t sums;
+    EACH(p, PIXELS) EACH(v, VECTORS) sums[p][v] = (VECTOR)(NEUTRAL);
+#if PATCH_SIZE > 0
+    add_patches(CONTEXT, patches, sums, &block);
+#else
+    FOR_EACH_TAP(add_tap, &windows, sums, &block)
+#endif
+    store_block(CONTEXT, &windows, sums, tile * PIXELS, group, first);
   }
 }
 
 KERNEL {
   BEGIN();
-#if GROUP_SIZE == 1
-  const index_t end = min((index_t)(get_group_id(0) + 1) * share, tasks);
-  ROLLED for (index_t task = get_group_id(0) * share; task < end; ++task) run_item(CONTEXT, task);
+#if ON_GPU
+  // Neighbouring work-items write neighbouring results.
+  const index_t item = get_global_id(0);
+  const index_t across = groups * blocks;
+  if (item >= tiles * across) return;
+  const index_t column = CHANNELS_LAST ? item % across : item / tiles;
+  const index_t group = HAS_GROUPS ? column / blocks : 0;
+  const index_t block = column - group * blocks;
+  run_blocks(CONTEXT, CHANNELS_LAST ? item / across : item % tiles, group, block, block + 1);
 #else
-  if (get_global_id(0) < tasks) run_item(CONTEXT, get_global_id(0));
+  const index_t end = min((index_t)(get_group_id(0) + 1) * share, tasks);
+  ROLLED for (index_t task = get_group_id(0) * share; task < end; ++task) {
+    run_blocks(CONTEXT, HAS_GROUPS ? task / groups : task, HAS_GROUPS ? task % groups : 0, 0,
+               blocks);
+  }
 #endif
 }

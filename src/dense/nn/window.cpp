@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "dense/nn/window.cl.hpp"
+#include "dense/nn/window_walk.cl.hpp"
 #include "graph/number.hpp"
 #include "plan/map.hpp"
 
@@ -37,28 +39,30 @@ class window_writer {
     define_walk();
     define_job();
     write_loads();
+    define_patches();
     write_store("store_vector", item_.width);
     if (is_ragged()) write_store("store_one", 1);
     define_item();
 
     const std::int64_t blocks = ceil_div(outputs_, std::int64_t{item_.vectors} * item_.width);
-    const std::int64_t tasks = ceil_div(pixels_, item_.pixels) * groups_ * blocks;
+    const std::int64_t tiles = ceil_div(pixels_, item_.pixels);
+    const std::string text = std::string(window_walk_cl).append(window_cl);
     kernel_.size("blocks", blocks);
     if (!on_gpu_) {
-      const std::int64_t terms = out_.anchor().size * geometry_.window.product() * inputs();
-      return kernel_.launch(window_cl,
-                            share_among_threads(kernel_, out_.device(), tasks, terms / 8));
+      const std::int64_t vector_terms = out_.anchor().size / item_.width * depth();
+      return kernel_.launch(
+          text, share_among_threads(kernel_, out_.device(), tiles * groups_, vector_terms));
     }
     const std::int64_t group_size = std::min<std::int64_t>(128, out_.device().max_work_group_size);
-    kernel_.size("tasks", tasks);
-    kernel_.size("share", 1);
-    kernel_.launch(window_cl, grid::linear(ceil_div(tasks, group_size), group_size));
+    kernel_.size("tiles", tiles);
+    kernel_.launch(text, grid::linear(ceil_div(tiles * groups_ * blocks, group_size), group_size));
   }
 
  private:
   bool mixes() const { return job_ == window_job::mix; }
   bool is_ragged() const { return outputs_ % item_.width != 0; }
   std::int64_t inputs() const { return mixes() ? geometry_.channels / groups_ : 1; }
+  std::int64_t depth() const { return geometry_.window.product() * inputs(); }
 
   item_shape choose_item() const {
     const device_info& device = out_.device();
@@ -142,7 +146,8 @@ class window_writer {
     kernel_.define("VECTORS", item_.vectors);
     kernel_.define("PIXELS", item_.pixels);
     define_flag("RAGGED", is_ragged());
-    define_flag("CHANNELS_FASTEST", geometry_.channels_last || !on_gpu_);
+    define_flag("CHANNELS_LAST", geometry_.channels_last);
+    define_flag("ON_GPU", on_gpu_);
 
     // A real GPU wants many loads in flight. Other compilers would take long over that much code.
     const bool unrolls = out_.device().type != device_type::cpu;
@@ -150,17 +155,36 @@ class window_writer {
     if (!has_few_inputs) kernel_.size("inputs", inputs());
     kernel_.define("INPUTS", has_few_inputs ? std::to_string(inputs()) : "inputs");
     kernel_.define("CHANNEL_LOOP", has_few_inputs ? "UNROLLED" : "_Pragma(\"unroll 2\")");
-    define_loop("TAP_LOOP", unrolls && geometry_.window.product() * inputs() <= 32);
+    define_loop("TAP_LOOP", unrolls && depth() <= 32);
+    define_loop("COPY_LOOP", has_few_inputs);
     define_loop("STORE_LOOP", unrolls);
   }
 
+  dims input_extents() const {
+    return {out_.operand(0).size / geometry_.channels, geometry_.channels};
+  }
+
   void write_loads() {
-    const node& x = out_.operand(0);
-    const dims extents{x.size / geometry_.channels, geometry_.channels};
-    kernel_.load_hook("load_input", x, {extents, mixes() ? 1 : item_.width, 1, !is_ragged()}, sum_);
+    kernel_.load_hook("load_input", out_.operand(0),
+                      {input_extents(), mixes() ? 1 : item_.width, 1, !is_ragged()}, sum_);
     if (job_ > window_job::weigh) return;
     const node& weights = out_.operand(1);
     kernel_.load_hook("load_weights", weights, {weights.shape, item_.width, 1, !is_ragged()}, sum_);
+  }
+
+  // Sizes are rounded up, so that layers share programs, and kept off the powers of two, so that
+  // patches do not share sets of the cache.
+  void define_patches() {
+    constexpr std::int64_t most_depth = 4096;
+    const bool copies = mixes() && !on_gpu_ && depth() <= most_depth;
+    kernel_.define("PATCH_SIZE", copies ? (depth() <= 1024 ? 1024 : most_depth) + 16 : 0);
+    if (!copies) return;
+    const std::int64_t lanes =
+        out_.device().vector_bytes / std::max<std::int64_t>(std::int64_t(itemsize(sum_)), 4);
+    const auto width = static_cast<int>(std::gcd(inputs(), lanes));
+    kernel_.define("RUN", kernel_.library().type(sum_, width));
+    kernel_.define("RUN_WIDTH", width);
+    kernel_.load_hook("load_run", out_.operand(0), {input_extents(), width}, sum_);
   }
 
   void write_store(std::string_view name, int width) {
@@ -173,7 +197,8 @@ class window_writer {
     kernel_.store_hook(hook, {extents, width, 1, !is_ragged()});
     if (!is_last) kernel_.size(plane_name, plane);
     const std::string indices =
-        is_last ? "pixel, channel" : fmt::format("pixel / {0}, channel, pixel % {0}", plane_name);
+        is_last ? "pixel, channel"
+                : fmt::format("(pixel) / {0}, channel, (pixel) % {0}", plane_name);
     const value result = kernel_.library().cast({"(sums)", sum_, width}, out_.anchor().type);
     kernel_.define(fmt::format("{}(pixel, channel, sums)", name),
                    fmt::format("{}({}, {})", hook, indices, result.text));
