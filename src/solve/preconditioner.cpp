@@ -1,6 +1,7 @@
 #include "claret/preconditioner.hpp"
 
 #include <array>
+#include <cmath>
 
 #include "claret/elementwise.hpp"
 #include "solve/named.hpp"
@@ -59,7 +60,7 @@ constexpr std::array table{entry{"auto", make_automatic},
 
 void check_options(const preconditioner_options& options) {
   const auto require_up_to = [](double most, std::string_view name, double value) {
-    if (!(value >= 0 && value <= most))
+    if (std::isnan(value) || value < 0 || value > most)
       fail("the preconditioner's {} is {}, but must be from 0 to {}", name, value, most);
   };
   require_up_to(8, "degree", options.degree);

@@ -17,8 +17,8 @@ namespace {
 using detail::fail;
 
 void check_options(const solve_options& options) {
-  if (!(options.rtol.value_or(0) >= 0 && options.atol >= 0))
-    fail("solve: the tolerances must be zero or more");
+  const bool are_tolerances_valid = options.rtol.value_or(0) >= 0 && options.atol >= 0;
+  if (!are_tolerances_valid) fail("solve: the tolerances must be zero or more");
   if (options.max_iterations.value_or(0) < 0) fail("solve: max_iterations cannot be negative");
   if (options.restart < 1 || options.restart > 1000)
     fail("solve: restart is {}, but must be from 1 to 1000", options.restart);

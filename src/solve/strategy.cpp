@@ -24,9 +24,7 @@ struct matrix_traits {
     may_be_definite = is_hermitian && survey.has_one_sign;
     has_diagonal = !survey.has_zero;
     // With a spread under 0.95, Jacobi leaves a condition number under 40.
-    const std::int64_t least_rows =
-        a.device().info().type == device_type::cpu ? 200'000 : 1'000'000;
-    suits_multigrid = has_diagonal && a.rows() >= least_rows && survey.spread >= 0.95;
+    suits_multigrid = has_diagonal && a.rows() >= 1'000'000 && survey.spread >= 0.95;
     suits_host = a.nnz() <= 5'000'000;
   }
 };
