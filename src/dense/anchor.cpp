@@ -34,6 +34,7 @@ class matmul_skeleton final : public skeleton {
       case method::blocks: emit_blocks(work); break;
       case method::tiles: emit_tiles(work); break;
       case method::warps: emit_warps(work); break;
+      case method::stream: emit_stream(work); break;
       case method::pipeline: emit_pipeline(work); break;
     }
     if (work.slices > 1) emit_fold(work);

@@ -43,7 +43,7 @@ tilings portable(const device_info& device, dtype sum, shape_class shapes) {
       return {{tiles, 32, 32, 32, 2, 4}, {tiles, 32, 32, 16, 2, 4}, {tiles, 32, 32, 32, 2, 2},
               {tiles, 32, 32, 16, 4, 4}, {tiles, 16, 32, 32, 2, 2}, {tiles, 32, 32, 8, 4, 4}};
     default:
-      return {{tiles, 128, 32, 16, 8, 4}, {tiles, 128, 32, 8, 8, 4}, {tiles, 128, 32, 16, 4, 4},
+      return {{tiles, 128, 32, 16, 8, 4}, {tiles, 128, 32, 8, 8, 4}, {tiles, 128, 32, 16, 8, 4, 2},
               {tiles, 64, 32, 32, 4, 4},  {tiles, 64, 32, 16, 4, 4}, {tiles, 64, 32, 8, 8, 4}};
   }
 }
@@ -63,8 +63,12 @@ tilings on_matrix_units(dtype type, shape_class shapes) {
       if (is_half) return {{pipeline, 128, 256, 64, 64, 256}, {pipeline, 128, 128, 64, 64, 128}};
       return {{pipeline, 128, 128, 32, 64, 128}, {pipeline, 128, 64, 32, 64, 64}};
     case medium: return {{warps, 64, 64, 32, 32, 32}, {warps, 128, 64, 32, 32, 32}};
-    case small: return {{warps, 32, 32, 64, 16, 16}, {warps, 32, 32, 32, 16, 16, 2}};
-    default: return {{warps, 128, 32, 32, 16, 32, 2}, {warps, 128, 32, 32, 32, 32}};
+    case small:
+      if (is_half) return {{warps, 32, 32, 64, 16, 16}, {warps, 32, 32, 32, 16, 16, 2}};
+      return {{stream, 32, 32, 256, 32, 32}, {warps, 32, 32, 64, 16, 16}};
+    default:
+      if (is_half) return {{warps, 128, 32, 32, 16, 32}, {warps, 128, 32, 32, 32, 32}};
+      return {{stream, 32, 32, 256, 32, 32}, {warps, 128, 32, 32, 16, 32}};
   }
 }
 

@@ -9,6 +9,7 @@ void emit_direct(const product& work);
 void emit_blocks(const product& work);
 void emit_tiles(const product& work);
 void emit_warps(const product& work);
+void emit_stream(const product& work);
 void emit_pipeline(const product& work);
 void emit_fold(const product& work);
 

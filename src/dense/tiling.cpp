@@ -42,15 +42,31 @@ tiling narrowed(tiling tile, dtype type, const device_info& device, const produc
   return is_tall ? tile : tile.transposed();
 }
 
-// Narrower tiles are less efficient, but may leave fewer compute units idle in the last round.
+// Tasks run in rounds, with one to each compute unit. In elements of a stream: some 5,000 a
+// microsecond.
+double duration(const tiling& tile, const device_info& device, const product_size& size) {
+  constexpr double per_task = 16e3;
+  constexpr double per_fold = 45e3;
+  const double per_term = tile.method == method::stream ? std::max(tile.rows, tile.columns) + 2
+                                                        : (tile.columns + 48) / 2.0;
+  const std::int64_t terms = slice_depth(device, tile, size);
+  const std::int64_t slices = ceil_div(size.depth, terms);
+  const std::int64_t rounds = ceil_div(tile.tiles(size) * slices, device.compute_units);
+  return (static_cast<double>(rounds) * ((per_term * static_cast<double>(terms)) + per_task)) +
+         (slices > 1 ? per_fold : 0);
+}
+
+// The variant that finishes soonest: a stream with longer tiles, or a pipeline with narrower ones.
 tiling with_full_rounds(tiling tile, const device_info& device, const product_size& size) {
-  constexpr int overhead = 48;  // Of a tile, in columns.
-  const auto cost = [&](const tiling& each) {
-    return ceil_div(each.tiles(size), device.compute_units) * (each.columns + overhead);
-  };
-  for (tiling half = tile; half.columns > 64;) {
-    half.item_columns = half.columns /= 2;
-    if (cost(half) < cost(tile)) tile = half;
+  const bool streams = tile.method == method::stream;
+  for (tiling next = tile; streams ? next.depth > 16 : next.columns > 64;) {
+    if (streams) {
+      (size.rows > size.columns ? next.rows : next.columns) *= 2;
+      next.depth /= 2;
+    } else {
+      next.item_columns = next.columns /= 2;
+    }
+    if (duration(next, device, size) < duration(tile, device, size)) tile = next;
   }
   return tile;
 }
@@ -58,7 +74,7 @@ tiling with_full_rounds(tiling tile, const device_info& device, const product_si
 }  // namespace
 
 std::string_view name_of(method way) {
-  constexpr std::array names{"direct", "blocks", "tiles", "warps", "pipeline"};
+  constexpr std::array names{"direct", "blocks", "tiles", "warps", "stream", "pipeline"};
   return names.at(static_cast<std::size_t>(way));
 }
 
@@ -73,6 +89,7 @@ std::int64_t tiling::group_size() const {
   switch (method) {
     case method::tiles: return items;
     case method::warps: return items * warp;
+    case method::stream: return items * (depth / 16) * warp;
     case method::pipeline: return (4 * items + 1) * warp;
     default: return 1;
   }
@@ -91,10 +108,12 @@ shape_class class_of(const device_info& device, const product_size& size) {
   if (!device.gpu_skeletons) return shape_class::large;
   const auto tiles_of = [&](int side) { return tiling{method::tiles, side, side}.tiles(size); };
   const auto [shorter, longer] = std::minmax(size.rows, size.columns);
-  if (shorter <= 32 && longer > 64) {
+  const bool is_brief = size.depth <= 256 && tiles_of(128) < device.compute_units;
+  if (shorter <= 32 && longer > 64 && (shorter <= 16 || !is_brief)) {
     return size.rows > size.columns ? shape_class::tall : shape_class::wide;
   }
-  if (shorter <= 32 || tiles_of(64) * ceil_div(size.depth, 256) < device.compute_units) {
+  if (shorter <= 32 || tiles_of(32) <= device.compute_units ||
+      tiles_of(64) * ceil_div(size.depth, 256) < device.compute_units) {
     return shape_class::small;
   }
   // Large products repay packing their operands.
@@ -119,16 +138,21 @@ tiling portable_tiling(const device_info& device, dtype type, const product_size
 tiling choose_tiling(device_state& device, dtype type, const product_size& size) {
   // A short sum in f32 has so little error that the units' own would show.
   constexpr std::int64_t least_split_depth = 64;
+  constexpr std::int64_t least_streamed_depth = 512;  // Two turns for each warp.
   const device_info& info = device.info();
-  if (is_tiny(info, size) || is_sliver(info, type, size)) return portable_tiling(info, type, size);
+  if (is_tiny(info, size)) return {};
   const shape_class shapes = class_of(info, size);
   std::vector<tiling> list = candidates(info, type, shapes);
   if (const std::optional<tiling> tuned = winner(device, type, shapes))
     list.insert(list.begin(), *tuned);
   if (parts_of(type) > 1 && size.depth < least_split_depth) std::erase_if(list, uses_matrix_units);
+  if (size.depth < least_streamed_depth) {
+    std::erase_if(list, [](const tiling& each) { return each.method == method::stream; });
+  }
   const tiling tile = *std::ranges::find_if(
       list, [&](const tiling& each) { return is_usable(device, type, each); });
-  return tile.method == method::pipeline ? with_full_rounds(tile, info, size) : tile;
+  if (tile.method >= method::stream) return with_full_rounds(tile, info, size);
+  return is_sliver(info, type, size) ? portable_tiling(info, type, size) : tile;
 }
 
 std::int64_t slice_depth(const device_info& device, const tiling& tile, const product_size& size) {

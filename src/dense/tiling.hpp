@@ -20,6 +20,7 @@ enum class method : std::uint8_t {
   blocks,    ///< The CPU skeleton.
   tiles,     ///< The portable GPU skeleton.
   warps,     ///< The same on NVIDIA's matrix units, where an item is a warp.
+  stream,    ///< Those units fed straight from memory, for f32. Each warp takes 16 terms of a tile.
   pipeline,  ///< Those units fed by the copy engine, where an item is four warps.
 };
 

@@ -28,11 +28,11 @@ product_size typical_size(const device_info& device, shape_class shapes) {
   };
   const std::int64_t large = std::max<std::int64_t>(side(7.7, 128), 768);
   const std::int64_t medium = side(1.9, 64);
-  const std::int64_t small = side(0.4, 32);
+  const std::int64_t small = side(0.8, 32);
   switch (shapes) {
     case shape_class::large: return {1, large, large, large};
     case shape_class::medium: return {1, medium, medium, medium};
-    case shape_class::small: return {1, small, small, 256};
+    case shape_class::small: return {1, small, small, 512};
     case shape_class::tall: return {1, 2 * large, 32, large};
     default: return {1, 32, 2 * large, large};
   }

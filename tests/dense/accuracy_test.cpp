@@ -7,6 +7,7 @@
 namespace dense {
 namespace {
 
+using cr::detail::shape_class;
 using floats = std::vector<float>;
 
 constexpr int side = 128;
@@ -35,10 +36,11 @@ class Accuracy : public testing::TestWithParam<method> {  // NOLINT(readability-
  protected:
   void SetUp() override {
     const cr::device& device = cr::default_device();
-    for (const tiling& tile :
-         candidates(device.info(), cr::dtype::f32, cr::detail::shape_class::large)) {
-      if (tile.method == GetParam() && is_usable(*device.state(), cr::dtype::f32, tile))
-        tile_ = tile;
+    for (const shape_class shapes : {shape_class::large, shape_class::tall}) {
+      for (const tiling& tile : candidates(device.info(), cr::dtype::f32, shapes)) {
+        if (tile.method == GetParam() && is_usable(*device.state(), cr::dtype::f32, tile))
+          tile_ = tile;
+      }
     }
     if (!tile_) GTEST_SKIP() << "the device has no matrix units";
     tile_->slices = 1;
@@ -71,9 +73,7 @@ class Accuracy : public testing::TestWithParam<method> {  // NOLINT(readability-
       ours += std::pow((product[i] - exact) / size, 2);
       theirs += std::pow((plain - exact) / size, 2);
     }
-    const double ratio = ours == 0 ? 0 : std::sqrt(ours / theirs);
-    std::cout << "depth " << given.depth << ": " << ratio << " times the error of FMA\n";
-    return ratio;
+    return ours == 0 ? 0 : std::sqrt(ours / theirs);
   }
 
  private:
@@ -107,7 +107,8 @@ TEST_P(Accuracy, InfinitiesAndNanAreThoseOfFma) {
   EXPECT_LE(error_over_fma(given), 2);
 }
 
-INSTANTIATE_TEST_SUITE_P(Matmul, Accuracy, testing::Values(method::warps, method::pipeline),
+INSTANTIATE_TEST_SUITE_P(Matmul, Accuracy,
+                         testing::Values(method::warps, method::stream, method::pipeline),
                          [](const auto& info) { return std::string(name_of(info.param)); });
 
 }  // namespace

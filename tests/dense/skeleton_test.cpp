@@ -77,7 +77,7 @@ TEST_P(Skeleton, SweepOfRandomProducts) {
 
 INSTANTIATE_TEST_SUITE_P(Matmul, Skeleton,
                          testing::Values(method::direct, method::blocks, method::tiles,
-                                         method::warps, method::pipeline),
+                                         method::warps, method::stream, method::pipeline),
                          [](const auto& info) { return std::string(name_of(info.param)); });
 
 TEST(Tiles, SmallProductsWithEdgesAndSlices) {

@@ -11,6 +11,10 @@
 #include "dense/nvidia/patch.cl.hpp"
 #include "dense/nvidia/pipeline.cl.hpp"
 #include "dense/nvidia/pipeline_operand.cl.hpp"
+#include "dense/nvidia/repair.cl.hpp"
+#include "dense/nvidia/stream.cl.hpp"
+#include "dense/nvidia/stream_operand.cl.hpp"
+#include "dense/nvidia/stream_square.cl.hpp"
 #include "dense/nvidia/tile16.cl.hpp"
 #include "dense/nvidia/tile64.cl.hpp"
 #include "dense/nvidia/warp.cl.hpp"
@@ -42,6 +46,7 @@ void include_units(product_writer& kernel, const product& work) {
 
 void include_patches(product_writer& kernel, const product& work) {
   include_plain_sums(kernel, work.store_width(8));
+  kernel.include(repair_cl);
   kernel.include(patch_cl);
 }
 
@@ -63,7 +68,9 @@ std::optional<planes> planes_in_place(const product& work, side which) {
   const std::int64_t plane_size = is_shared ? pitch : strides[0];
   const bool suits = (along_rows || strides[1] == 1) && pitch > 0 && plane_size > 0 &&
                      (pitch | plane_size | where->offset) % alignment == 0;
-  if (!suits) return std::nullopt;
+  // Rows that straddle sectors cost more than a copy, if they are read often enough.
+  const bool is_read_often = work.lines(which == side::a ? side::b : side::a) >= 2048;
+  if (!suits || (is_read_often && pitch % (2 * alignment) != 0)) return std::nullopt;
   return planes{.along_depth = along_rows == (which == side::a),
                 .matrices = is_shared ? 1 : work.size.batches,
                 .pitch = pitch,
@@ -138,6 +145,17 @@ void emit_warps(const product& work) {
   kernel.include_for_each_side(is_double ? tile64_cl : tile16_cl);
   kernel.include(warp_core_cl);
   launch_tiles(kernel, work, 8);
+}
+
+void emit_stream(const product& work) {
+  product_writer kernel(work, "matmul_stream");
+  for (const side which : {side::a, side::b}) kernel.load_operand(which, work.coalesced(which));
+  include_units(kernel, work);
+  include_plain_sums(kernel, work.store_width(4));
+  for (const std::string_view text : {repair_cl, blocks16_cl, stream_square_cl})
+    kernel.include(text);
+  kernel.include_for_each_side(stream_operand_cl);
+  kernel.launch(stream_cl, work.tile.tiles(work.size) * work.slices, work.tile.group_size());
 }
 
 void emit_pipeline(const product& work) {

@@ -6,8 +6,6 @@
 #define PATCH_ACROSS (PATCH_WIDTH / STORE_WIDTH)
 #define PATCH_TURNS (PATCH_ACROSS / 2)
 
-typedef REALS(STORE_WIDTH) run_t;
-
 INLINE uint patch_row(const uint turn) {
   return WARP_LANE / PATCH_ACROSS + turn * (32 / PATCH_ACROSS);
 }
@@ -17,31 +15,22 @@ INLINE __local run_t* run_in_patch(__local real* patch, const uint turn) {
   return (__local run_t*)(patch + patch_row(turn) * PATCH_PITCH + patch_column());
 }
 
-// NaN if the run holds anything that is not finite, and otherwise zero.
-INLINE real probe(run_t run) {
-  real zero = 0;
-  UNROLLED for (uint lane = 0; lane < STORE_WIDTH; ++lane) zero += LANE(run, lane) * 0;
-  return zero;
-}
-
 // `sums` has four values of each block of the patch whose corner is at `top` and `left`.
 INLINE void store_patch(CONTEXT_PARAMETERS, const real* sums, __local real* patch,
                         const task_t task, const index_t top, const index_t left) {
   sync_warp();
-  real zero = 0;
+  real zero_if_finite = 0;
   UNROLLED for (uint pair = 0; pair < PATCH_WIDTH / 4; ++pair) {
     const uint row = WARP_LANE / 4 + pair % 2 * 8;
     const uint column = WARP_LANE % 4 * 2 + pair / 2 * 8;
     *(__local real2*)(patch + row * PATCH_PITCH + column) =
-        (real2)(sums[2 * pair], sums[2 * pair + 1]) * (1 / (PART_SCALE * PART_SCALE));
-    zero += (sums[2 * pair] + sums[2 * pair + 1]) * 0;
+        (real2)(sums[2 * pair], sums[2 * pair + 1]) * PRODUCT_UNSCALE;
+    zero_if_finite += (sums[2 * pair] + sums[2 * pair + 1]) * 0;
   }
   sync_warp();
 
   const index_t column = left + patch_column();
-  // Infinities and NaN do not survive being split, and scaled sums overflow early. All that comes
-  // out as something not finite, and is then computed again by the definition.
-  const bool has_doubts = PARTS > 1 && in_any_lane(zero != 0);
+  const bool has_doubts = PARTS > 1 && in_any_lane(zero_if_finite != 0);
   if (!has_doubts && top + 16 <= rows && left + PATCH_WIDTH <= columns) {
 #pragma unroll 8
     for (uint turn = 0; turn < PATCH_TURNS; ++turn) {
@@ -52,10 +41,7 @@ INLINE void store_patch(CONTEXT_PARAMETERS, const real* sums, __local real* patc
     ROLLED for (uint turn = 0; turn < PATCH_TURNS; ++turn) {
       const index_t row = top + patch_row(turn);
       if (row >= rows || column >= columns) break;
-      run_t run = *run_in_patch(patch, turn);
-      if (has_doubts && probe(run) != 0) {
-        run = plain_sums(CONTEXT, task.batch, row, column, task.first, task.last);
-      }
+      const run_t run = repaired(CONTEXT, *run_in_patch(patch, turn), task, row, column);
       store(task.plane, row, column, run);
     }
   }

@@ -57,8 +57,9 @@ bool passes_trial(const device_state& original, method way, dtype type) try {
   const device twin = twin_of(original);
   const array left = astype(from_host(a, {rows, depth}, twin), type);
   const array right = astype(from_host(b, {depth, columns}, twin), type);
-  const tiling tile =
-      way == method::warps ? tiling{way, 32, 32, 32, 16, 16} : tiling{way, 64, 64, 32, 64, 64};
+  tiling tile{way, 32, 32, 32, 16, 16};
+  if (way == method::stream) tile = {way, 32, 32, 32, 32, 32};
+  if (way == method::pipeline) tile = {way, 64, 64, 32, 64, 64};
   return matmul_with(left, right, tile).to_host<float>() == expected;
 } catch (const error&) {
   return false;
@@ -67,7 +68,6 @@ bool passes_trial(const device_state& original, method way, dtype type) try {
 }  // namespace
 
 bool has_matrix_units(device_state& device, method way, dtype type) {
-  if (!is_inexact(type) || (way == method::pipeline && type == dtype::f64)) return false;
   if (!is_hopper(device) || environment("CLARET_MATRIX_UNITS") == "0") return false;
   auto& [mutex, known] = device.cache<verdicts>();
   const std::scoped_lock lock(mutex);
