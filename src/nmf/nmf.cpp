@@ -6,6 +6,7 @@
 #include "claret/claret.hpp"
 #include "claret/matmul.hpp"
 #include "claret/sparse.hpp"
+#include "graph/node.hpp"
 #include "nmf/updates.hpp"
 #include "runtime/fail.hpp"
 
@@ -13,9 +14,8 @@ namespace claret {
 namespace {
 
 using detail::fail;
-using detail::nmf_factors;
 using detail::nmf_side;
-using detail::nmf_updates;
+using detail::nmf_step;
 
 constexpr int iterations_per_test = 10;
 constexpr int iterations_per_round = 1000;  // Their errors wait on the device.
@@ -79,8 +79,13 @@ struct problem {
   double scale;
 };
 
+struct factors {
+  array w;
+  array h_t;
+};
+
 // Random entries have the size at which W H has the mean of V.
-nmf_factors start_of(const problem& given, std::int64_t rank, const nmf_options& options) {
+factors start_of(const problem& given, std::int64_t rank, const nmf_options& options) {
   const array& values = given.v.values;
   const auto terms = static_cast<double>(given.shape.product()) * static_cast<double>(rank);
   const expr size = 2 * sqrt(sum(values) / terms);
@@ -104,24 +109,52 @@ nmf_factors start_of(const problem& given, std::int64_t rank, const nmf_options&
 }
 
 struct loop_state {
-  nmf_factors factors;
+  factors now;
   array steps;        // In this round.
-  array errors;       // After each of them.
+  array errors;       // Before each of them.
   array last_tested;  // The error at the last test.
   array has_stalled;
 };
 
-loop_state next_state(const nmf_updates& updates, double tolerance, const loop_state& now) {
-  const nmf_factors next = updates.step(now.factors);
-  const expr steps = now.steps + 1;
+loop_state next_state(const nmf_step& step, double tolerance, const loop_state& state) {
+  const auto [w, h_t, error] = step(state.now.w, state.now.h_t);
+  const expr steps = state.steps + 1;
   const expr is_test = remainder(steps, iterations_per_test) == 0;
-  const expr is_little = now.last_tested - next.error <= tolerance * now.last_tested;
+  const expr gains_little = error >= (1 - tolerance) * state.last_tested;
   const expr places = arange(iterations_per_round, dtype::i32, steps.device());
-  return {.factors = next,
+  return {.now = {w, h_t},
           .steps = steps,
-          .errors = where(places == now.steps, next.error, now.errors),
-          .last_tested = where(is_test, next.error, now.last_tested),
-          .has_stalled = is_test && is_little && expr(tolerance > 0)};
+          .errors = where(places == state.steps, error, state.errors),
+          .last_tested = where(is_test, error, state.last_tested),
+          .has_stalled = is_test && gains_little && expr(tolerance > 0)};
+}
+
+// Iterates from `now`, and keeps the result's history, count and status.
+factors run_rounds(const nmf_step& step, factors now, const nmf_options& options,
+                   nmf_result& result) {
+  const device target = now.w.device();
+  const dtype type = now.w.dtype();
+  iterate_options round;
+  if (options.on_progress) {
+    round.on_progress = [&](std::int64_t steps) { options.on_progress(result.iterations + steps); };
+  }
+  while (!result.converged && result.iterations < options.max_iterations) {
+    round.max_steps =
+        std::min<std::int64_t>(iterations_per_round, options.max_iterations - result.iterations);
+    const double last = result.history.empty() ? INFINITY : result.history.back();
+    auto end = iterate(
+        loop_state{std::move(now), zeros({}, dtype::i32, target),
+                   zeros({iterations_per_round}, type, target), full({}, last, type, target),
+                   zeros({}, dtype::boolean, target)},
+        [&](const loop_state& state) { return next_state(step, options.tolerance, state); },
+        [](const loop_state& state) { return state.has_stalled; }, round);
+    const std::vector<double> errors = end.errors.to_host<double>();
+    result.history.insert(result.history.end(), errors.begin(), errors.begin() + end.steps);
+    result.iterations += end.steps;
+    result.converged = end.stopped;
+    now = std::move(end.now);
+  }
+  return now;
 }
 
 nmf_result factorise(const problem& given, std::int64_t rank, const nmf_options& options) {
@@ -130,70 +163,52 @@ nmf_result factorise(const problem& given, std::int64_t rank, const nmf_options&
   if (result.method == nmf_method::automatic) {
     result.method = is_frobenius ? nmf_method::hals : nmf_method::multiplicative;
   }
-  const nmf_updates updates = is_frobenius ? frobenius_updates(given.v, given.v_t, result.method)
-                                           : kullback_leibler_updates(given.v, given.v_t);
-  nmf_factors factors = start_of(given, rank, options);
-  factors = updates.prepare(factors.w, factors.h_t);
-  result.history.push_back(factors.error.item<double>());
-
-  const auto zeros_of = [&](const dims& shape, dtype type) {
-    return zeros(shape, type, given.v.values.device());
-  };
-  iterate_options round;
-  if (options.on_progress) {
-    round.on_progress = [&](std::int64_t steps) { options.on_progress(result.iterations + steps); };
-  }
-  while (!result.converged && result.iterations < options.max_iterations) {
-    round.max_steps =
-        std::min<std::int64_t>(iterations_per_round, options.max_iterations - result.iterations);
-    const array error = factors.error;
-    auto end = iterate(
-        loop_state{std::move(factors), zeros_of({}, dtype::i32),
-                   zeros_of({iterations_per_round}, error.dtype()), error,
-                   zeros_of({}, dtype::boolean)},
-        [&](const loop_state& now) { return next_state(updates, options.tolerance, now); },
-        [](const loop_state& now) { return now.has_stalled; }, round);
-    const std::vector<double> errors = end.errors.to_host<double>();
-    result.history.insert(result.history.end(), errors.begin(), errors.begin() + end.steps);
-    result.iterations += end.steps;
-    result.converged = end.stopped;
-    factors = std::move(end.factors);
-  }
-  result.error = result.history.back();
+  const nmf_step step = is_frobenius ? frobenius_step(given.v, given.v_t, result.method)
+                                     : kullback_leibler_step(given.v, given.v_t);
+  const factors end = run_rounds(step, start_of(given, rank, options), options, result);
+  result.error = step(end.w, end.h_t).error_before.item<double>();
+  result.history.push_back(result.error);
   if (!std::isfinite(result.error))
     fail("nmf: the start is so far from the scale of V that its products overflow");
-  result.w = factors.w / given.scale;
-  result.h = transpose(factors.h_t) / given.scale;
+  result.w = end.w / given.scale;
+  result.h = transpose(end.h_t) / given.scale;
   return result;
 }
 
 nmf_side dense_side(const array& v, bool is_transposed) {
-  const auto product = [=](const expr& values, const expr& g) {
-    return matmul(is_transposed ? transpose(values) : values, g);
+  return {
+      .values = v,
+      .times = [=](const expr& values,
+                   const expr& g) { return matmul(is_transposed ? transpose(values) : values, g); },
+      .model =
+          [=](const expr& f, const expr& g) {
+            return is_transposed ? matmul(g, transpose(f)) : matmul(f, transpose(g));
+          }};
+}
+
+// A GPU is fastest at a thin product that runs down the columns, and the Gram matrix comes free
+// with it. That needs V in both orientations, so it is done only where memory is plentiful.
+void add_joint_products(problem& given) {
+  const array& v = given.v.values;
+  const device_info& device = v.device().info();
+  constexpr std::int64_t least_size = 1 << 16;
+  const std::int64_t bytes = v.size() * static_cast<std::int64_t>(itemsize(v.dtype()));
+  if (!device.gpu_skeletons || v.size() < least_size || 8 * bytes > device.global_memory) return;
+  const auto down_columns = [](const expr& matrix) {
+    const array stored = matrix.node()->is_plain_buffer() ? matrix : copy(matrix);
+    return [stored](const expr& g) { return matmul(transpose(concatenate({stored, g}, 1)), g); };
   };
-  return {.values = v,
-          .times = [=](const expr& g) { return product(v, g); },
-          .times_and_gram =
-              [=](const expr& g) {
-                return product(
-                    is_transposed ? concatenate({v, g}, 1) : concatenate({v, transpose(g)}), g);
-              },
-          .replaced_times = product,
-          .model =
-              [=](const expr& f, const expr& g) {
-                return is_transposed ? matmul(g, transpose(f)) : matmul(f, transpose(g));
-              }};
+  given.v.times_and_gram = down_columns(transpose(v));
+  given.v_t.times_and_gram = down_columns(v);
 }
 
 nmf_side sparse_side(const sparse_matrix& v) {
-  return {.values = v.values(),
-          .times = [=](const expr& g) { return matmul(v, g); },
-          .replaced_times = [=](const expr& values,
-                                const expr& g) { return matmul(v.with_values(values), g); },
-          .model =
-              [=, rows = v.row_indices()](const expr& f, const expr& g) {
-                return sum(take(f, rows, 0) * take(g, v.indices(), 0), 1);
-              }};
+  return {
+      .values = v.values(),
+      .times = [=](const expr& values, const expr& g) { return matmul(v.with_values(values), g); },
+      .model = [=, rows = v.row_indices()](
+                   const expr& f,
+                   const expr& g) { return sum(take(f, rows, 0) * take(g, v.indices(), 0), 1); }};
 }
 
 }  // namespace
@@ -212,8 +227,9 @@ nmf_result nmf(const expr& v, std::int64_t rank, const nmf_options& options) {
   const array entries = v;
   const double scale = balancing_scale(checked_maximum("V", entries, row_major(v.shape())));
   const array values = balanced(entries, scale);
-  return factorise({v.shape(), dense_side(values, false), dense_side(values, true), scale}, rank,
-                   options);
+  problem given{v.shape(), dense_side(values, false), dense_side(values, true), scale};
+  if (options.loss == nmf_loss::frobenius) add_joint_products(given);
+  return factorise(given, rank, options);
 }
 
 nmf_result nmf(const sparse_matrix& v, std::int64_t rank, const nmf_options& options) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <utility>
 
 #include "claret/nmf.hpp"
 
@@ -11,33 +12,26 @@ namespace claret::detail {
 struct nmf_side {
   array values;  ///< The stored entries.
 
-  /// The matrix times G.
-  std::function<expr(const expr& g)> times;
-
-  /// The same, with `G^T G` below it.
-  std::function<expr(const expr& g)> times_and_gram;
-
-  /// The same with other values in the places of the stored ones.
-  std::function<expr(const expr& other_values, const expr& g)> replaced_times;
+  /// The matrix times G, with these values in the places of the stored ones.
+  std::function<expr(const expr& other_values, const expr& g)> times;
 
   /// `F G^T` in the places of the stored entries.
   std::function<expr(const expr& f, const expr& g)> model;
+
+  /// If it is set: the matrix times G with `G^T G` below it, as one product.
+  std::function<expr(const expr& g)> times_and_gram{};
 };
 
-struct nmf_factors {
-  array w;
-  array h_t;     ///< The transpose of H.
-  array kept{};  ///< What the error of one iteration shares with the updates of the next.
-  array error{};
+/// The factors after an iteration, and the error before it, which the iteration finds on its way.
+struct nmf_iteration {
+  expr w;
+  expr h_t;  ///< The transpose of H.
+  expr error_before;
 };
 
-/// One algorithm: `prepare` completes the first factors, and `step` does one iteration.
-struct nmf_updates {
-  std::function<nmf_factors(const array& w, const array& h_t)> prepare;
-  std::function<nmf_factors(const nmf_factors&)> step;
-};
+using nmf_step = std::function<nmf_iteration(const expr& w, const expr& h_t)>;
 
-nmf_updates frobenius_updates(const nmf_side& v, const nmf_side& v_t, nmf_method method);
-nmf_updates kullback_leibler_updates(const nmf_side& v, const nmf_side& v_t);
+nmf_step frobenius_step(const nmf_side& v, const nmf_side& v_t, nmf_method method);
+nmf_step kullback_leibler_step(const nmf_side& v, const nmf_side& v_t);
 
 }  // namespace claret::detail

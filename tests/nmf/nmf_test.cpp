@@ -150,15 +150,15 @@ TEST(Nmf, StopsAtTheToleranceAndRepeatsForASeed) {
   ASSERT_TRUE(first.converged);
   EXPECT_EQ(first.method, cr::nmf_method::hals);
   ASSERT_EQ(std::ssize(first.history), first.iterations + 1);
-  EXPECT_LE(1 - (first.error / first.history.end()[-11]), 1e-3);
-  EXPECT_GT(1 - (first.history.end()[-11] / first.history.end()[-21]), 1e-3);
+  EXPECT_LE(1 - (first.history.end()[-2] / first.history.end()[-12]), 1e-3);
+  EXPECT_GT(1 - (first.history.end()[-12] / first.history.end()[-22]), 1e-3);
   EXPECT_TRUE(all_close(cr::nmf(v, rank, {.tolerance = 1e-3, .seed = 4}).w, download(first.w)));
   EXPECT_FALSE(all_close(cr::nmf(v, rank, {.tolerance = 1e-3, .seed = 5}).w, download(first.w)));
 
   const cr::nmf_result endless =
       cr::nmf(v, rank, {.tolerance = 0, .max_iterations = 1005, .seed = 4});
   ASSERT_EQ(endless.history.size(), 1006);
-  EXPECT_EQ(endless.history[first.iterations], first.error);
+  EXPECT_NEAR(endless.history[first.iterations], first.error, 1e-6);
   EXPECT_LE(endless.error, first.error);
 }
 
@@ -171,6 +171,17 @@ TEST(Nmf, TheScaleOfTheDataDoesNotMatter) {
     const cr::nmf_result result = cr::nmf(v.on_device(), rank, {.max_iterations = 20});
     EXPECT_NEAR(error_of(cr::nmf_loss::frobenius, v, model_of(result)), expected, 1e-4);
   }
+}
+
+// A GPU takes the Gram matrices along in its products with a V of this size.
+TEST(Nmf, TheErrorOfALargerMatrixIsTrue) {
+  const matrix v = random_matrix(301, 260, 1);
+  const cr::nmf_result result = cr::nmf(v.on_device(), rank, {.max_iterations = 3});
+  const matrix model =
+      matrix{301, rank, download(result.w)} * matrix{rank, 260, download(result.h)};
+  EXPECT_NEAR(result.error, error_of(cr::nmf_loss::frobenius, v, model), 1e-5);
+  EXPECT_TRUE(std::ranges::is_sorted(result.history, std::greater()));
+  EXPECT_LT(result.error, 0.5);
 }
 
 TEST(Nmf, ASparseMatrixGivesTheFactorsOfItsDenseForm) {
