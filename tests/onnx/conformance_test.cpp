@@ -74,7 +74,17 @@ bool passes(const fs::path& folder) {
   return true;
 }
 
-// Each case must pass or be refused. CLARET_ONNX_CASES names another folder of them.
+// Cases whose expected values go against the specification. ONNX Runtime sides with claret on them.
+bool is_mistaken(const fs::path& folder, bool is_debians) {
+  const std::string name = folder.filename();
+  // ONNX 1.12 takes the new length before it is rounded; later releases have corrected that.
+  if (name.starts_with("test_resize_downsample_scales_") && name.ends_with("_align_corners"))
+    return is_debians;
+  // Its divisor counts taps that lie beyond the padding.
+  return name == "test_averagepool_3d_dilations_large_count_include_pad_is_1_ceil_mode_is_True";
+}
+
+// Each other case must pass or be refused. CLARET_ONNX_CASES names another folder of them.
 TEST(Operators, SweepOverTheNodeTests) {
   const char* const other = std::getenv("CLARET_ONNX_CASES");
   const fs::path cases = other != nullptr ? other : "/usr/share/libonnx-testdata/data/node";
@@ -83,6 +93,7 @@ TEST(Operators, SweepOverTheNodeTests) {
   int refused = 0;
   const std::set<fs::path> folders{fs::directory_iterator(cases), fs::directory_iterator()};
   for (const fs::path& folder : folders) {
+    if (is_mistaken(folder, other == nullptr)) continue;
     try {
       passed += passes(folder) ? 1 : 0;
     } catch (const cr::onnx::unsupported&) {

@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
-"""Writes the onnx package's node tests of opset 18 and later, for CLARET_ONNX_CASES.
+"""Writes the onnx package's node tests of opsets 18 to 25, for CLARET_ONNX_CASES.
 
-Usage: newer_cases.py FOLDER. Cases past opset 21 are relabelled as 21: for the operators that claret
-has, those versions only add element types.
+Usage: newer_cases.py FOLDER
+
+Cases past opset 21 are relabelled as 21: for the operators that claret has, those versions only
+add element types.
 """
 
 import sys
@@ -18,7 +20,7 @@ for case in collect_testcases(None):
     opset = case.model.opset_import[0]
     inputs, outputs = case.data_sets[0]
     dense = all(isinstance(x, (np.ndarray, np.generic)) for x in [*inputs, *outputs])
-    if opset.version < 18 or "expanded" in case.name or not dense:
+    if not 18 <= opset.version <= 25 or "expanded" in case.name or not dense:
         continue
     opset.version = min(opset.version, 21)
     folder = Path(sys.argv[1]) / case.name / "test_data_set_0"

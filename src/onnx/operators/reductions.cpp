@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "claret/creation.hpp"
 #include "claret/elementwise.hpp"
 #include "claret/reduce.hpp"
@@ -21,6 +23,16 @@ operator_row reduction(std::string_view type, reducer reduce, expr (*before)(exp
                        c.op.integer("keepdims", 1) != 0);
             return astype(after != nullptr ? after(x) : x, c[0].dtype());
           }};
+}
+
+// The extreme of no floats is an infinity, and that of no booleans a truth value.
+template <bool Largest>
+expr extreme(expr x, const axis_set& axes, bool keeps) {
+  if (x.size() > 0 || is_integer(x.dtype()))
+    return Largest ? max(x, axes, keeps) : min(x, axes, keeps);
+  if (x.dtype() == dtype::boolean) return Largest ? any(x, axes, keeps) : all(x, axes, keeps);
+  const double infinity = std::numeric_limits<double>::infinity();
+  return full_like(sum(x, axes, keeps), Largest ? -infinity : infinity);
 }
 
 operator_row search(std::string_view type, reducer find) {
@@ -75,8 +87,8 @@ operator_rows reduction_operators() {
       reduction("ReduceSum", sum),
       reduction("ReduceProd", prod),
       reduction("ReduceMean", mean),
-      reduction("ReduceMax", max),
-      reduction("ReduceMin", min),
+      reduction("ReduceMax", extreme<true>),
+      reduction("ReduceMin", extreme<false>),
       reduction("ReduceL1", sum, abs),
       reduction("ReduceL2", sum, square, sqrt),
       reduction("ReduceSumSquare", sum, square),

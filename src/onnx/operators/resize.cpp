@@ -75,7 +75,7 @@ double source_place(const std::string& rule, const stretch& s, double index) {
     reject("there is no coordinate transformation '{}'", rule);
   const double length = (s.roi_end - s.roi_start) * (s.from - 1);
   const double lone = rule == "align_corners" ? 0 : length / 2;
-  return (s.roi_start * (s.from - 1)) + (s.to > 1 ? index * length / (s.exact - 1) : lone);
+  return (s.roi_start * (s.from - 1)) + (s.to > 1 ? index * length / (s.to - 1) : lone);
 }
 
 double nearest(const node& op, const stretch& s, double place) {

@@ -127,7 +127,11 @@ expr pad_operator(const call& c) {
     };
     const std::int64_t before = pads[k];
     const std::int64_t after = pads[k + axes.size()];
-    widths[axis] = {before + cut(before), after + cut(after)};
+    // What is cut beyond the tensor comes out of the padding on the other side.
+    const auto added = [&](std::int64_t width, std::int64_t opposite) {
+      return std::max<std::int64_t>(width, 0) + std::min<std::int64_t>(opposite + cut(opposite), 0);
+    };
+    widths[axis] = {added(before, after), added(after, before)};
     kept[axis] = slice{cut(before), extent - cut(after)};
   }
   const expr x = c[0].at(kept);
