@@ -148,7 +148,7 @@ TEST(Preconditioners, CutTheIterationsOnPoisson) {
   EXPECT_LE(iterations_with(a, cg, amg), 25);
 }
 
-TEST(Preconditioners, SmallMultigridIsSymmetricAndRepeatable) {
+TEST(Preconditioners, MultigridIsSymmetricAndRepeatable) {
   const host_sparse a = host_sparse::of(cr::poisson({6, 6, 7}));
   const complexes u = small_integers(a.rows, 1);
   const complexes v = small_integers(a.rows, 2);
