@@ -56,7 +56,8 @@ constexpr std::array table{entry{"auto", make_automatic},
                            entry{"parilu", detail::make_parilu},
                            entry{"paric", detail::make_paric},
                            entry{"ilut", detail::make_ilut},
-                           entry{"amg", detail::make_amg}};
+                           entry{"amg", detail::make_amg},
+                           entry{"block_jacobi", detail::make_block_jacobi}};
 
 void check_options(const preconditioner_options& options) {
   const auto require_up_to = [](double most, std::string_view name, double value) {
@@ -64,6 +65,7 @@ void check_options(const preconditioner_options& options) {
       fail("the preconditioner's {} is {}, but must be from 0 to {}", name, value, most);
   };
   require_up_to(8, "degree", options.degree);
+  require_up_to(128, "block_size", options.block_size);
   require_up_to(1000, "factor_sweeps", options.factor_sweeps);
   require_up_to(100, "solve_sweeps", options.solve_sweeps);
   require_up_to(1, "drop_tolerance", options.drop_tolerance);

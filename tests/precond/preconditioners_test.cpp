@@ -119,6 +119,17 @@ TEST(Preconditioners, TheApproximateInverseOfAFullMatrixIsExact) {
   EXPECT_TRUE(near(applied(fsai, full(13), full(13).times(x)), x));
 }
 
+TEST(Preconditioners, BlockJacobiInvertsTheDiagonalBlocks) {
+  const host_sparse a = dominant(67, 1, false);
+  host_sparse blocks = a;
+  std::erase_if(blocks.entries,
+                [](const auto& entry) { return entry.first.first / 8 != entry.first.second / 8; });
+  const complexes x = small_integers(67);
+  EXPECT_TRUE(near(applied(block_jacobi, a, blocks.times(x)), x));
+  std::erase_if(blocks.entries, [](const auto& entry) { return entry.first.second == 9; });
+  EXPECT_TRUE(fails_with([&] { applied(block_jacobi, blocks, x); }, "pivot 1 of matrix 1"));
+}
+
 TEST(Preconditioners, ComplexMatricesSweep) {
   SKIP_UNLESS_SWEEP();
   const cr::dtype type = has_f64() ? cr::dtype::c128 : cr::dtype::c64;
