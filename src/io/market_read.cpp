@@ -8,8 +8,10 @@
 namespace claret {
 namespace {
 
+// It frees the host's copy, which keeps the peak of memory low.
 template <class Value>
-array upload(std::vector<Value> values, const dims& shape, const device& target) {
+array upload(std::vector<Value>&& source, const dims& shape, const device& target) {
+  const std::vector<Value> values = std::move(source);
   if constexpr (!std::is_integral_v<Value>) {
     if (!target.info().f64) {
       using single = std::conditional_t<std::is_same_v<Value, double>, float, std::complex<float>>;

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -41,8 +42,8 @@ class market_tokens {
   Number number(std::string_view what) {
     Number value{};
     at_end();
-    const char* const end = rest_.data() + rest_.size();
-    const auto [stop, status] = std::from_chars(rest_.data(), end, value);
+    const char* const end = std::to_address(rest_.end());
+    const auto [stop, status] = std::from_chars(std::to_address(rest_.begin()), end, value);
     if (status == std::errc() && (stop == end || is_space(*stop))) {
       rest_ = {stop, end};
     } else {

@@ -82,7 +82,7 @@ class refinement {
         fail("solve: the preconditioner is complex, but the system is real");
       return astype(result, inner_type_);
     };
-    const linear_operator result(
+    linear_operator result(
         op.shape(), [&op, typed](const expr& x) { return typed(op(x)); },
         [&op, typed](const expr& x) { return typed(op.adjoint()(x)); });
     if (!system_.A.is_distributed()) return result;
