@@ -7,10 +7,11 @@ Usage: export_models.py "$CLARET_TEST_DATA/models" resnet50 mobilenet_v2
 import sys
 from pathlib import Path
 
-import onnx
 import onnxruntime
 import torch
 import torchvision
+
+import onnx
 
 
 def export(name: str, folder: Path) -> None:

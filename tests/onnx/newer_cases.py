@@ -12,8 +12,9 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-import onnx
 from onnx.backend.test.case.node import collect_testcases
+
+import onnx
 
 warnings.simplefilter("ignore")
 for case in collect_testcases(None):
