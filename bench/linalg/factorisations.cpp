@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <cstdlib>
+#include <cmath>
 
 #include "claret/linalg.hpp"
 #include "claret/matmul.hpp"
@@ -17,7 +17,6 @@ using peer_list = std::vector<peer_time>;
 // Both sides are applied to a random vector, so that a check costs no product of matrices.
 void require_equal(const expr& actual, const expr& expected, const std::string& what) {
   const auto error = (cr::norm(actual - expected) / cr::norm(expected)).item<double>();
-  if (std::getenv("LA_DEV")) fmt::print("{} error {:.2e}\n", what, error);
   require(error < 1e-9, fmt::format("{} is off by {}", what, error));
 }
 
@@ -41,7 +40,7 @@ struct problem {
 };
 
 peer_list lapack(double (*seconds)(std::vector<double>, int), const array& a, bool wanted) {
-  if (!wanted || std::getenv("LA_DEV")) return {};
+  if (!wanted) return {};
   return {{"OpenBLAS", seconds(a.to_host<double>(), static_cast<int>(a.shape()[0]))}};
 }
 
