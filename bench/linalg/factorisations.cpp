@@ -95,11 +95,11 @@ void l1_nearby() { factorisations(on_gpu() ? 8191 : 1023, false); }
 void l2() { spectra(on_gpu() ? 2048 : 512, true); }
 void l2_nearby() { spectra(on_gpu() ? 2047 : 511, false); }
 
-const suite factorisation_rows("factor", l1);
-const suite odd_factorisation_rows("odd-factor", l1_nearby);
-const suite spectrum_rows("spectra", l2);
-const suite odd_spectrum_rows("odd-spectra", l2_nearby);
-const suite batch_rows("batched-inverse", batches);
+const suite factorisation_rows("L1", l1);
+const suite odd_factorisation_rows("L1-odd", l1_nearby);
+const suite spectrum_rows("L2", l2);
+const suite odd_spectrum_rows("L2-odd", l2_nearby);
+const suite batch_rows("L-batch", batches);
 
 }  // namespace
 }  // namespace bench

@@ -1,6 +1,7 @@
 #include "linalg/householder.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "linalg/panel.hpp"
 #include "linalg/panel_registers.cl.hpp"
@@ -95,7 +96,7 @@ void reflectors::couple(const block& inverse_taus) const {
 
 void reflectors::apply(const block& b) const {
   const std::vector<span_of_reflectors> runs = runs_of(*this);
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run) run->apply(b, false);
+  for (const span_of_reflectors& run : std::views::reverse(runs)) run.apply(b, false);
 }
 
 void reflectors::apply_adjoint(const block& b) const {
@@ -106,8 +107,8 @@ block reflectors::matrix(std::int64_t columns) const {
   const block q = diagonal_like(vectors, vectors.rows(), columns, 1);
   const std::vector<span_of_reflectors> runs = runs_of(*this);
   // The columns before a run are still zero in the rows that it changes.
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run)
-    run->apply(q.from(0, run->first), false);
+  for (const span_of_reflectors& run : std::views::reverse(runs))
+    run.apply(q.from(0, run.first), false);
   return q;
 }
 

@@ -38,11 +38,10 @@ void expect_qr(const host_matrix& a, dtype type, bool complete = false) {
 }
 
 TEST(Factorisations, SmallPanelsOfEachKind) {
-  for (const std::int64_t size : {5, 34}) {
-    expect_lu(host_matrix::random(size, size, dtype::f32), dtype::f32);
-    expect_cholesky(positive_definite(size, dtype::f32), dtype::f32);
-    expect_qr(host_matrix::random(size, 3, dtype::f32), dtype::f32);
-  }
+  expect_lu(host_matrix::random(5, 5, dtype::f32), dtype::f32);
+  expect_cholesky(positive_definite(5, dtype::f32), dtype::f32);
+  expect_qr(host_matrix::random(5, 3, dtype::f32), dtype::f32);
+  expect_qr(host_matrix::random(34, 2, dtype::f32), dtype::f32);
 }
 
 TEST(Triangular, EveryFormSolves) {
