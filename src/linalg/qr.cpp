@@ -20,7 +20,7 @@ struct qr_state {
     const reflectors q{sides.matching(factors.q.vectors), sides.matching(factors.q.triangles)};
     const block r = sides.matching(factors.r);
     const block& b = sides.values();
-    const block x = diagonal_like(b, q.vectors.rows(), b.columns(), 0);
+    block x = diagonal_like(b, q.vectors.rows(), b.columns(), 0);
     const block top = x.row_range(0, r.rows());
     assign(x.row_range(0, rows), b);
     if (is_wide) {
