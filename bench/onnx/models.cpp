@@ -20,6 +20,7 @@ std::vector<bench::peer_time> peers_for(const fs::path& folder) {
   const std::string command =
       fmt::format(R"(python3 "$CLARET_PEER_SCRIPT" "$CLARET_PEER_MODEL" {})",
                   cr::default_device().info().compute_units);
+  // NOLINTNEXTLINE(bugprone-command-processor): the paths reach the shell as quoted variables.
   const std::unique_ptr<FILE, int (*)(FILE*)> output(popen(command.c_str(), "r"), pclose);
   std::array<char, 64> line{};
   if (!output || std::fgets(line.data(), line.size(), output.get()) == nullptr) return {};

@@ -23,6 +23,7 @@ std::vector<kernel_report> inspect(
     const std::function<std::vector<expr>(const std::vector<expr>&)>& function,
     const std::vector<array>& arguments, bool timed) {
   std::vector<node_ptr> placeholders;
+  placeholders.reserve(arguments.size());
   for (int index = 0; const array& argument : arguments)
     placeholders.push_back(make_placeholder(*argument.node(), index++));
   std::vector<node_ptr> wanted;

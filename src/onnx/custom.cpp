@@ -27,6 +27,7 @@ class kernel_call {
     const std::vector<dims> shapes =
         custom_.shapes ? custom_.shapes(call_.op, input_shapes) : std::vector{input_shapes.front()};
     std::vector<dims> stored_shapes;
+    stored_shapes.reserve(shapes.size());
     for (const dims& shape : shapes) stored_shapes.push_back(stored_shape(shape));
     std::vector<array> outputs(shapes.size());
     for (std::size_t index = 0; index < outputs.size(); ++index)

@@ -25,6 +25,7 @@ class interpreter {
       live_.emplace(net_.inputs[index].name, inputs[index]);
     for (const node& op : net_.nodes) step(op);
     std::vector<expr> outputs;
+    outputs.reserve(net_.outputs.size());
     for (const port& output : net_.outputs) outputs.push_back(copy(find(output.name).data));
     return outputs;
   }
@@ -62,11 +63,12 @@ class interpreter {
   void settle() {
     if (!can_wait_) throw needs_values();
     std::vector<value*> pending;
-    std::vector<expr> lazy;
     for (const port& input : net_.inputs) add_pending(input.name, pending);
     for (const node& op : net_.nodes) {
       for (const std::string& name : op.outputs) add_pending(name, pending);
     }
+    std::vector<expr> lazy;
+    lazy.reserve(pending.size());
     for (const value* tensor : pending) lazy.push_back(tensor->data);
     const std::vector<array> computed = eval(std::move(lazy));
     for (std::size_t index = 0; index < pending.size(); ++index) {

@@ -12,12 +12,14 @@ namespace {
 
 std::string names_of(const std::vector<port>& ports) {
   std::vector<std::string> names;
+  names.reserve(ports.size());
   for (const port& each : ports) names.push_back("'" + each.name + "'");
   return names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "));
 }
 
 std::string describe(const std::vector<port::axis>& shape) {
   std::vector<std::string> axes;
+  axes.reserve(shape.size());
   for (const auto& [extent, symbol] : shape)
     axes.push_back(extent ? std::to_string(*extent) : symbol.empty() ? "?" : symbol);
   return fmt::format("({})", fmt::join(axes, ", "));

@@ -190,9 +190,9 @@ TEST_F(Model, TheCommandRunsFilesAndPlugins) {
   EXPECT_EQ(support::run_cli({"run", model}).status, 2);
   EXPECT_EQ(support::run_cli({"run", model, "-i", input, "--precision", "best"}).status, 2);
   EXPECT_EQ(support::run_cli({"run", model, "-i", input, "--plugin", input}).status, 2);
-  EXPECT_THAT(
-      support::run_cli({"run", EXAMPLE_DIR "/normalize.onnx", "--plugin", PLUGIN, "--explain"}).out,
-      HasSubstr("instance_norm"));
+  const std::string example = EXAMPLE_DIR "/normalize.onnx";
+  EXPECT_THAT(support::run_cli({"run", example, "--plugin", PLUGIN, "--explain"}).out,
+              HasSubstr("instance_norm"));
 }
 
 }  // namespace

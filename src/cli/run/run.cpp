@@ -81,7 +81,7 @@ onnx::named_inputs zero_inputs(const onnx::model& net) {
     if (!type || !axes) continue;
     dims shape;
     for (const onnx::port::axis& axis : *axes) shape.push_back(axis.extent.value_or(1));
-    inputs.emplace(name, array(zeros(shape, *type, net.device())));
+    inputs.emplace(name, array(zeros(shape, type, net.device())));
   }
   return inputs;
 }

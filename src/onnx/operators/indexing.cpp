@@ -30,6 +30,7 @@ expr gather(const call& c) {
 std::vector<subscript> element_subscripts(const call& c) {
   if (c[1].ndim() != c[0].ndim()) reject("the data and the indices differ in rank");
   std::vector<subscript> subscripts;
+  subscripts.reserve(c[0].ndim());
   for (int axis = 0; axis < c[0].ndim(); ++axis)
     subscripts.emplace_back(axis == c.axis(0) ? c[1]
                                               : coordinates(c[1].shape(), axis, c.net.device));
@@ -44,6 +45,7 @@ std::vector<subscript> tuple_subscripts(const call& c) {
   dims outer = c[1].shape();
   outer.erase(outer.size() - 1);
   std::vector<subscript> subscripts;
+  subscripts.reserve(c[0].ndim());
   for (int axis = 0; axis < batch_axes; ++axis)
     subscripts.emplace_back(coordinates(outer, axis, c.net.device));
   for (std::int64_t k = 0; k < c[1].shape().back(); ++k) subscripts.emplace_back(c[1](ellipsis, k));
