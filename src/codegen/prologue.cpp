@@ -82,26 +82,31 @@ std::string prologue::state_type() const {
   return fmt::format("typedef struct {{\n  __local ulong2* shared;\n{}}} state_t;\n", fields_);
 }
 
+// The statement that reads the status of `iterate`, and the one that ends a surplus step. Folds go
+// between them, so that their loads and this one wait for memory together.
 std::vector<std::string> prologue::guard() {
   const std::optional<guard_slots>& slots = kernel_.out.draft().guard;
   if (!slots) return {};
-  const std::string before = kernel_.parameters.pointer(slots->before, false);
+  std::vector<std::string> lines{fmt::format("const long loop_status = *{}",
+                                             kernel_.parameters.pointer(slots->before, false))};
   // Each buffer adds to the cost of a launch, so only the status's own kernel passes it on.
   const slot_table& table = kernel_.out.draft().table;
   const bool has_status = std::ranges::any_of(kernel_.out.group().members, [&](const member& part) {
     return part.stored && table.slot_of.at(part.value) == slots->after;
   });
-  if (!has_status) return {fmt::format("if (*{} < 0) return", before)};
-  const std::string after = kernel_.parameters.pointer(slots->after, true);
-  return {fmt::format("if (*{0} < 0) {{ if (IS_FIRST_WORK_ITEM) *{1} = *{0}; return; }}", before,
-                      after)};
+  const std::string pass_on =
+      has_status ? fmt::format("if (loop_status < 0 && IS_FIRST_WORK_ITEM) *{} = loop_status; ",
+                               kernel_.parameters.pointer(slots->after, true))
+                 : "";
+  lines.push_back(pass_on + "if (loop_status < 0) return");
+  return lines;
 }
 
 std::string prologue::begin() {
-  std::vector<std::string> lines = guard();
-  lines.insert(lines.begin(), "MAKE_POINTERS");
-  lines.emplace_back("state_t state_storage");
-  lines.emplace_back("state_t* const state = &state_storage");
+  const std::vector<std::string> guarding = guard();
+  std::vector<std::string> lines{"MAKE_POINTERS state_t state_storage",
+                                 "state_t* const state = &state_storage"};
+  if (!guarding.empty()) lines.push_back(guarding.front());
   if (shared_bytes_ > 0) {
     lines.push_back(
         fmt::format("__local ulong2 team_memory[(GROUP_SIZE * {} + 15) / 16]", shared_bytes_));
@@ -112,6 +117,7 @@ std::string prologue::begin() {
     if (!phase->empty()) lines.emplace_back("if (GROUP_SIZE > 1) barrier(CLK_LOCAL_MEM_FENCE)");
   }
   lines.insert(lines.end(), reading_.begin(), reading_.end());
+  if (!guarding.empty()) lines.push_back(guarding.back());
   lines.emplace_back("begin_hook(CONTEXT)");
   return fmt::format(
       "INLINE void begin_hook(CONTEXT_PARAMETERS) {{\n{}}}\n#define BEGIN() \\\n  {}\n",
