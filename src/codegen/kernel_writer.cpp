@@ -142,11 +142,13 @@ std::string kernel_writer::header(const grid& range) const {
   const auto [x, y, z] = range.group_size;
   text += fmt::format(
       "typedef {0} index_t;\n#define GROUP_X {1}\n#define GROUP_Y {2}\n#define GROUP_SIZE {4}\n"
-      "#define KERNEL __kernel __attribute__((reqd_work_group_size({1}, {2}, {3}))) \\\n"
+      "#define KERNEL __kernel {8}__attribute__((reqd_work_group_size({1}, {2}, {3}))) \\\n"
       "  void {5}(KERNEL_PARAMETERS)\n#define CONTEXT_PARAMETERS {6}, state_t* state\n"
       "#define CONTEXT {7}, state\n",
       out_.draft().wide_indices ? "long" : "int", x, y, z, x * y * z, name_,
-      fmt::join(parameters_.declarations(false), ", "), fmt::join(parameters_.names(), ", "));
+      fmt::join(parameters_.declarations(false), ", "), fmt::join(parameters_.names(), ", "),
+      // With one work-item there is nothing to vectorise across, and Intel's attempt can crash.
+      device.gpu_skeletons ? "" : "__attribute__((vec_type_hint(float4))) ");
   return text.append(prelude_cl);
 }
 
