@@ -11,6 +11,7 @@
 #include "claret/solve.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
+#include "cli/solve_dense.hpp"
 #include "cli/terminal.hpp"
 
 namespace claret::cli {
@@ -97,7 +98,7 @@ nlohmann::json attempts_of(const solve_result& result) {
 
 void print_attempt(const solve_attempt& attempt) {
   if (attempt.method == solve_method::direct) {
-    fmt::print("direct, on the host: {}", name_of(attempt.status));
+    fmt::print("direct: {}", name_of(attempt.status));
   } else {
     fmt::print("{} with preconditioner {}: {} after {} iterations", name_of(attempt.method),
                attempt.preconditioner, name_of(attempt.status), attempt.iterations);
@@ -139,7 +140,8 @@ exit_status run_solve(const solve_arguments& given, const common_options& common
                                            : read_vectors(given.right_side, target);
   if (!given.start.empty()) options.x0 = read_vectors(given.start, target);
 
-  const solve_result result = solve_with_progress(a, b, options);
+  const solve_result result = suits_dense_solve(a, options) ? solve_dense(a.to_dense(), b, options)
+                                                            : solve_with_progress(a, b, options);
   const bool converged = result.status == solve_status::converged;
   if (converged && !given.output.empty()) write_array(given.output, result.x);
   if (!given.history.empty()) write_history(given.history, result.history, target);
@@ -160,7 +162,8 @@ command solve_command() {
        {"--poisson", "In place of A: the 3-D Poisson problem on an N^3 grid", &given->poisson},
        {"--method", "auto, cg, minres, bicgstab, gmres, fgmres, lsqr or direct", &given->method},
        {"--preconditioner",
-        "auto, none, jacobi, row_scaling, chebyshev, fsai, ilu0, ic0, parilu, paric, ilut or amg",
+        "auto, none, jacobi, row_scaling, chebyshev, fsai, ilu0, ic0, parilu, paric, ilut, amg "
+        "or block_jacobi",
         &given->preconditioner},
        {"--rtol", "The residual to reach, relative to b; 1e-8, or 1e-5 without f64", &given->rtol},
        {"--atol", "An absolute residual that is also good enough", &given->atol},
