@@ -15,16 +15,6 @@ namespace claret {
 namespace detail {
 namespace {
 
-dims batch_of(const dims& shape) {
-  return std::ranges::subrange(shape.begin(), shape.end() - std::min(shape.size(), 2));
-}
-
-dims with_matrix(dims batch, std::int64_t rows, std::int64_t columns) {
-  batch.push_back(rows);
-  batch.push_back(columns);
-  return batch;
-}
-
 // With a single row or column each element is read once, which is what reductions are built for.
 expr with_vector(expr a, expr b, dtype type) {
   const bool is_row = b.shape().back() > 1;
@@ -38,6 +28,16 @@ expr with_vector(expr a, expr b, dtype type) {
 }
 
 }  // namespace
+
+dims batch_of(const dims& shape) {
+  return std::ranges::subrange(shape.begin(), shape.end() - std::min(shape.size(), 2));
+}
+
+dims with_matrix(dims batch, std::int64_t rows, std::int64_t columns) {
+  batch.push_back(rows);
+  batch.push_back(columns);
+  return batch;
+}
 
 expr matmul_with(expr a, expr b, const std::optional<tiling>& forced) {
   const dims left = a.shape();

@@ -8,6 +8,10 @@
 
 namespace claret::detail {
 
+/// The axes before the last two, and a shape made of such axes and a matrix's.
+dims batch_of(const dims& shape);
+dims with_matrix(dims batch, std::int64_t rows, std::int64_t columns);
+
 /// `matmul` on the skeleton that `forced` names, for the tuner and the tests.
 expr matmul_with(expr a, expr b, const std::optional<tiling>& forced);
 

@@ -4,21 +4,12 @@
 
 #include "claret/elementwise.hpp"
 #include "claret/shape.hpp"
+#include "dense/matmul.hpp"
 #include "graph/node.hpp"
 #include "runtime/fail.hpp"
 
 namespace claret::detail {
 namespace {
-
-dims batch_of(const dims& shape) {
-  return std::ranges::subrange(shape.begin(), shape.end() - std::min(shape.size(), 2));
-}
-
-dims with_matrix(dims batch, std::int64_t rows, std::int64_t columns) {
-  batch.push_back(rows);
-  batch.push_back(columns);
-  return batch;
-}
 
 dtype working_type(dtype type, const device& home) {
   if (!home.info().f64) return is_complex(type) ? dtype::c64 : dtype::f32;
