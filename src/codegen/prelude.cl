@@ -5,3 +5,14 @@
   (get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)))
 #define IS_FIRST_WORK_ITEM ((get_global_id(0) | get_global_id(1) | get_global_id(2)) == 0)
 #define FOLD_LANES 32
+
+// A barrier that is needed only under a condition known when the kernel is built. PoCL splits a
+// kernel at its barriers before it folds constants, and hangs or miscompiles where they branch.
+#if GROUP_SIZE == 1
+#define BARRIER_IF(condition)
+#elif defined(POCL_DEVICE_ADDRESS_BITS)
+#define BARRIER_IF(condition) barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define BARRIER_IF(condition) \
+  if (condition) barrier(CLK_LOCAL_MEM_FENCE)
+#endif

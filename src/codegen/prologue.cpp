@@ -114,7 +114,7 @@ std::string prologue::begin() {
   }
   for (const std::vector<std::string>* phase : {&gathering_, &finishing_}) {
     lines.insert(lines.end(), phase->begin(), phase->end());
-    if (!phase->empty()) lines.emplace_back("if (GROUP_SIZE > 1) barrier(CLK_LOCAL_MEM_FENCE)");
+    if (!phase->empty()) lines.emplace_back("BARRIER_IF(true)");
   }
   lines.insert(lines.end(), reading_.begin(), reading_.end());
   if (!guarding.empty()) lines.push_back(guarding.back());

@@ -1,7 +1,7 @@
 // EARLIER_PHASES is a list of RUNs.
 #define RUN(phase)                  \
   phase(CONTEXT, tile, first_line); \
-  if (GROUP_SIZE > 1) barrier(CLK_LOCAL_MEM_FENCE)
+  BARRIER_IF(true)
 
 KERNEL {
   BEGIN();
