@@ -28,6 +28,7 @@ file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${kernel_patterns})
 add_library(claret SHARED ${sources})
 add_library(claret::claret ALIAS claret)
 claret_configure(claret)
+claret_precompile(claret)
 claret_embed_kernels(claret ${kernels})
 target_include_directories(claret PRIVATE src PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

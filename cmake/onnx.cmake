@@ -13,6 +13,7 @@ file(GLOB_RECURSE onnx_kernels CONFIGURE_DEPENDS src/onnx/*.cl)
 add_library(claret_onnx SHARED ${onnx_sources})
 add_library(claret::onnx ALIAS claret_onnx)
 claret_configure(claret_onnx)
+claret_precompile(claret_onnx)
 claret_embed_kernels(claret_onnx ${onnx_kernels})
 target_include_directories(claret_onnx PRIVATE src)
 # Operators only write expressions, so optimising them would slow the build and gain nothing.

@@ -9,6 +9,13 @@ function(claret_configure target)
   endif()
 endfunction()
 
+# Parsing these takes a third of the time that a typical file needs.
+function(claret_precompile target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <array> <atomic> <chrono> <cmath> <complex>
+    <filesystem> <functional> <map> <memory> <mutex> <numeric> <optional> <ranges> <set> <span>
+    <string> <unordered_map> <variant> <vector> <fmt/format.h> ${ARGN})
+endfunction()
+
 # Makes each src/FOLDER/NAME.cl available as the string NAME_cl in "FOLDER/NAME.cl.hpp".
 function(claret_embed_kernels target)
   set(generated ${PROJECT_BINARY_DIR}/generated)
@@ -20,7 +27,9 @@ function(claret_embed_kernels target)
               -DNAME=${name}_cl -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
       DEPENDS ${source} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
       COMMENT "Embedding ${relative}" VERBATIM)
-    target_sources(${target} PRIVATE ${generated}/${relative}.hpp)
+    list(APPEND headers ${generated}/${relative}.hpp)
   endforeach()
+  add_custom_target(${target}_embedded DEPENDS ${headers})
+  add_dependencies(${target} ${target}_embedded)
   target_include_directories(${target} SYSTEM PRIVATE ${generated})
 endfunction()

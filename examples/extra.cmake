@@ -2,8 +2,6 @@
 # no newer than their own, hence the fixed version.
 find_program(CLARET_CLANG clang-15)
 find_program(CLARET_LLVM_SPIRV llvm-spirv-15)
-set(CLARET_SPIRV_TEST_ENVIRONMENT "" CACHE STRING
-  "Variables that select a driver which loads SPIR-V, such as OCL_ICD_VENDORS=/path/to/vendors")
 
 if(CLARET_CLANG AND CLARET_LLVM_SPIRV)
   set(dot ${CMAKE_CURRENT_BINARY_DIR}/dot)
@@ -18,9 +16,9 @@ if(CLARET_CLANG AND CLARET_LLVM_SPIRV)
   add_test(NAME example.dot_product.spir COMMAND example_dot_product ${dot}.spir)
   add_test(NAME example.dot_product.spirv COMMAND example_dot_product ${dot}.spv)
   set_tests_properties(example.dot_product.spir PROPERTIES SKIP_REGULAR_EXPRESSION "cannot load")
-  if(CLARET_SPIRV_TEST_ENVIRONMENT)
+  if(second_driver)
     set_tests_properties(example.dot_product.spirv PROPERTIES
-      ENVIRONMENT "${CLARET_SPIRV_TEST_ENVIRONMENT}")
+      ENVIRONMENT "${second_driver}")
   else()
     set_tests_properties(example.dot_product.spirv PROPERTIES SKIP_REGULAR_EXPRESSION "cannot load")
   endif()

@@ -8,11 +8,15 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 claret_configure(test_support)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-target_compile_definitions(test_support PRIVATE CLARET_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+claret_precompile(test_support <random> support/support.hpp)
+target_compile_definitions(test_support PUBLIC CLARET_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   CLARET_CLI="$<TARGET_FILE_NAME:claret_cli>")
 target_link_libraries(test_support PUBLIC claret GTest::gmock rapidcheck fmt::fmt OpenCL::OpenCL
   Eigen3::Eigen nlohmann_json::nlohmann_json)
 add_dependencies(test_support claret_cli)
+
+# Settings that select another OpenCL driver, which must load SPIR-V. It takes the phone runs.
+set(second_driver "$ENV{CLARET_SECOND_DRIVER}")
 
 # Each folder with *_test.cpp files is one program. Unless it tests host code alone, it runs again
 # with the GPU skeletons under a phone's limits.
@@ -25,10 +29,11 @@ foreach(area IN LISTS areas)
   add_executable(${area}_test ${area_sources})
   claret_configure(${area}_test)
   target_link_libraries(${area}_test PRIVATE test_support)
+  target_precompile_headers(${area}_test REUSE_FROM test_support)
   add_test(NAME ${area} COMMAND ${area}_test)
   if(NOT area IN_LIST host_only)
     add_test(NAME ${area}.phone COMMAND ${area}_test)
-    set_tests_properties(${area}.phone PROPERTIES ENVIRONMENT CLARET_EMULATE=phone)
+    set_tests_properties(${area}.phone PROPERTIES ENVIRONMENT "CLARET_EMULATE=phone;${second_driver}")
   endif()
   include(${area}/extra.cmake OPTIONAL)
 endforeach()
@@ -44,3 +49,7 @@ foreach(source IN LISTS examples)
   set_tests_properties(example.${name} PROPERTIES SKIP_RETURN_CODE 77)  # Its data is missing.
 endforeach()
 include(${PROJECT_SOURCE_DIR}/examples/extra.cmake OPTIONAL)
+
+add_test(NAME package COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR}
+  -DBINARY_DIR=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
