@@ -6,7 +6,20 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LIBRARY = "runtime graph codegen plan array dense sparse fft io linalg solve nmf".split()
+LIBRARY = [
+    "runtime",
+    "graph",
+    "codegen",
+    "plan",
+    "array",
+    "dense",
+    "sparse",
+    "fft",
+    "io",
+    "linalg",
+    "solve",
+    "nmf",
+]
 INCLUDE = re.compile(r'^#include "(\w+)/', re.MULTILINE)
 
 

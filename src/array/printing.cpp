@@ -35,15 +35,15 @@ struct digits {
 // With the fewest decimals that tell it from its neighbours in `type`.
 digits digits_of(double number, dtype type, bool scientific, int most) {
   std::string text;
-  for (int decimals = 0; decimals <= most; ++decimals) {
+  for (int decimals = 0;; ++decimals) {
     text = scientific ? fmt::format("{:.{}e}", number, decimals)
                       : fmt::format("{:.{}f}", number, decimals);
     double parsed = 0;
     std::from_chars(text.data(), text.data() + text.size(), parsed);
-    if (rounded_to(type, parsed) == number) break;
+    if (decimals >= most || rounded_to(type, parsed) == number) break;
   }
-  const std::size_t end = std::min(text.find('e'), text.size());
-  const std::size_t point = std::min(text.find('.'), end);
+  const std::size_t end = std::ranges::find(text, 'e') - text.begin();
+  const std::size_t point = std::min<std::size_t>(std::ranges::find(text, '.') - text.begin(), end);
   std::string fraction = point < end ? text.substr(point + 1, end - point - 1) : "";
   fraction.erase(fraction.find_last_not_of('0') + 1);
   return {text.substr(0, point), fraction, text.substr(end)};
