@@ -31,7 +31,7 @@ struct row {
 
 /// A static object of this type adds rows to the table, under a name that the command line selects.
 struct suite {
-  suite(const char* name, void (*measure)()) noexcept;
+  suite(const char* name, void (*measure)());
 };
 
 void report(const row& measured);

@@ -56,9 +56,7 @@ bool run_suites(const std::vector<std::string>& prefixes) {
 
 }  // namespace
 
-suite::suite(const char* name, void (*measure)()) noexcept {
-  the_table().suites.emplace(name, measure);
-}
+suite::suite(const char* name, void (*measure)()) { the_table().suites.emplace(name, measure); }
 
 void report(const row& measured) {
   std::string peers;

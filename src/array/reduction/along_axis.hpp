@@ -55,7 +55,8 @@ node_ptr make_axis_reduction(const operation& op, node_ptr source, std::int64_t 
                              std::int64_t inner, const dims& shape);
 
 /// The running results along the axis, in the shape of `source`.
-node_ptr make_scan(const operation& op, node_ptr source, std::int64_t length, std::int64_t inner);
+node_ptr make_scan(const operation& op, const node_ptr& source, std::int64_t length,
+                   std::int64_t inner);
 
 inline const device_info& device_of(const node& value) {
   return value.device ? value.device->info() : default_device().info();

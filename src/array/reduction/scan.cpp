@@ -107,7 +107,8 @@ std::int64_t chunk_for(const device_info& device, std::int64_t outer, std::int64
 
 }  // namespace
 
-node_ptr make_scan(const operation& op, node_ptr source, std::int64_t length, std::int64_t inner) {
+node_ptr make_scan(const operation& op, const node_ptr& source, std::int64_t length,
+                   std::int64_t inner) {
   const std::int64_t outer = source->size / (length * inner);
   const axis_split split{outer, length, inner, chunk_for(device_of(*source), outer, length, inner)};
   std::vector<node_ptr> operands{source};
