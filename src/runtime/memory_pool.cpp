@@ -44,15 +44,16 @@ buffer_ptr memory_pool::allocate(std::int64_t bytes) {
     fail<out_of_memory>("cannot allocate {} bytes: the device's largest buffer has {}", bytes,
                         max_allocation_);
   }
-  return take({std::min(rounded_capacity(bytes), max_allocation_)});
+  return take({std::min(rounded_capacity(bytes), max_allocation_)}, bytes);
 }
 
 buffer_ptr memory_pool::allocate(const image_shape& image, dtype type) {
   const std::int64_t pixel_bytes = type == dtype::f16 ? half_pixel_bytes : float_pixel_bytes;
-  return take({image.width() * image.height() * pixel_bytes, image.width(), image.height()});
+  const std::int64_t bytes = image.width() * image.height() * pixel_bytes;
+  return take({bytes, image.width(), image.height()}, bytes);
 }
 
-buffer_ptr memory_pool::take(const memory_form& form) {
+buffer_ptr memory_pool::take(const memory_form& form, std::int64_t asked_for) {
   const std::int64_t capacity = form.capacity;
   const std::scoped_lock lock(mutex_);
   size_class& sized = classes_[form];
@@ -75,7 +76,7 @@ buffer_ptr memory_pool::take(const memory_form& form) {
   }
   if (!memory) {
     fail<out_of_memory>("cannot allocate {} bytes on the device: arrays hold {} of its {} bytes",
-                        capacity, live_bytes_, limit_);
+                        asked_for, live_bytes_, limit_);
   }
   live_bytes_ += capacity;
   peak_bytes_ = std::max(peak_bytes_, live_bytes_);

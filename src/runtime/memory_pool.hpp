@@ -70,7 +70,7 @@ class memory_pool : public std::enable_shared_from_this<memory_pool> {
     std::uint64_t last_use = 0;
   };
 
-  buffer_ptr take(const memory_form& form);
+  buffer_ptr take(const memory_form& form, std::int64_t asked_for);
   void recycle(owned_memory memory, const memory_form& form);
   void shrink_idle_to(std::int64_t bytes);
   owned_memory create(const memory_form& form);

@@ -74,6 +74,7 @@ TEST(Threads, EachChangesItsOwnCopyOfASharedArray) {
   std::vector<cr::array> copies(8, shared);
   {
     std::vector<std::jthread> threads;
+    threads.reserve(copies.size());
     for (int number = 0; cr::array& own : copies) {
       threads.emplace_back([&, weight = number++] {
         for (int round = 0; round < 50; ++round) own += shared * weight;

@@ -87,7 +87,9 @@ TEST(Aliasing, TheRightSideIsAsIfComputedFirst) {
   cr::array a = cr::reshape(cr::arange(std::int64_t{n} * n, cr::dtype::f32), {n, n});
   a = cr::transpose(a) + a;
   doubles expected;
-  for (int i = 0; i < n * n; ++i) expected.push_back((n + 1) * ((i / n) + (i % n)));
+  for (int row = 0; row < n; ++row) {
+    for (int column = 0; column < n; ++column) expected.push_back((n + 1) * (row + column));
+  }
   EXPECT_TRUE(all_close(a, expected));
 
   cr::array x = upload({2, 4, 6, 8});

@@ -90,7 +90,7 @@ cr::array operand(const cr::dims& shape, cr::dtype type, form layout, unsigned s
     memory[(batch * stored.product(1)) + place(index / columns % rows, index % columns)] =
         values[index];
   }
-  const cr::array whole = upload(memory, stored, type);
+  cr::array whole = upload(memory, stored, type);
   const cr::slice all;
   switch (layout) {
     case form::transposed: return cr::transpose(whole, {0, 2, 1});
