@@ -29,6 +29,9 @@ add_library(claret SHARED ${sources})
 add_library(claret::claret ALIAS claret)
 claret_configure(claret)
 claret_precompile(claret)
+# GCC 12 cannot compile Eigen's prefetches without optimisation after a precompiled header.
+set_source_files_properties(src/linalg/host_eigen.cpp src/solve/direct.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON)
 claret_embed_kernels(claret ${kernels})
 target_include_directories(claret PRIVATE src PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
