@@ -1,6 +1,7 @@
 #pragma once
 
-// All but what needs another library: onnx.hpp, opencl.hpp, eigen.hpp and eigen_sparse.hpp.
+// All but what needs another library: onnx.hpp, mpi.hpp, opencl.hpp, eigen.hpp and
+// eigen_sparse.hpp.
 #include "claret/array.hpp"
 #include "claret/array_file.hpp"
 #include "claret/compile.hpp"
@@ -13,7 +14,9 @@
 #include "claret/error.hpp"
 #include "claret/eval.hpp"
 #include "claret/fft.hpp"
+#include "claret/file_rows.hpp"
 #include "claret/host_buffer.hpp"
+#include "claret/host_step.hpp"
 #include "claret/image.hpp"
 #include "claret/inspect.hpp"
 #include "claret/iterate.hpp"

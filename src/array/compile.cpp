@@ -31,8 +31,8 @@ class recording {
     }
     plan_->run(*outputs_.device(), slots);
     std::vector<array> results;
-    results.reserve(outputs_.size());
-    for (std::size_t index = 0; index < outputs_.size(); ++index) {
+    results.reserve(result_count_);
+    for (std::size_t index = 0; index < result_count_; ++index) {
       results.emplace_back(expr(outputs_.result(index, *plan_, slots)));
     }
     return results;
@@ -49,10 +49,13 @@ class recording {
     const trace_scope tracing;
     std::vector<node_ptr> results;
     for (const expr& result : body(stand_ins)) results.push_back(result.node());
+    result_count_ = results.size();
+    if (const node_ptr& token = trace_scope::last_host_step()) results.push_back(token);
     return results;
   }
 
   std::vector<node_ptr> placeholders_;
+  std::size_t result_count_ = 0;
   output_set outputs_;
   traversal graph_;
   std::vector<parameter_use> uses_;

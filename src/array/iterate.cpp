@@ -51,6 +51,8 @@ struct traced_step : step_graph {
       fail("iterate: the step turns {} arrays into {}", start.size(), next.size());
     add_placeholder(dtype::i64, {});
     next.emplace_back(status_after(expr(placeholders.back()) + 1, stop, next));
+    if (const node_ptr& token = trace_scope::last_host_step())
+      next.back() = where(expr(token), next.back(), next.back());
     for (int field = 0; field < std::ssize(next); ++field) add_output(field, next[field].node());
   }
 

@@ -13,6 +13,11 @@ node_ptr make_placeholder(const node& example, int parameter) {
   return made;
 }
 
+node_ptr& trace_scope::last_host_step() {
+  thread_local node_ptr token;
+  return token;
+}
+
 std::vector<parameter_use> parameter_uses(std::span<const node* const> inputs,
                                           std::span<const node_ptr> placeholders) {
   std::vector<parameter_use> uses;

@@ -16,9 +16,14 @@ class trace_scope {
   trace_scope() { ++depth; }
   trace_scope(const trace_scope&) = delete;
   trace_scope& operator=(const trace_scope&) = delete;
-  ~trace_scope() { --depth; }
+  ~trace_scope() {
+    if (--depth == 0) last_host_step().reset();
+  }
 
   static bool active() { return depth > 0; }
+
+  /// A boolean without contents, or null. All host steps so far run if a result depends on it.
+  static node_ptr& last_host_step();
 
  private:
   static inline thread_local int depth = 0;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,9 @@ struct step {
   bool guarded = false;  ///< It returns at once in a surplus step of `iterate`.
   std::string note{};    ///< For `explain`: what it computes and why it is a launch of its own.
   std::vector<std::string> labels{};
+
+  /// If set, there is no kernel: the host calls this with the buffer of the only argument.
+  std::function<void(const buffer&)> on_host{};
 };
 
 }  // namespace claret::detail

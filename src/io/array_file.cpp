@@ -8,6 +8,7 @@
 
 #include "claret/matrix_market.hpp"
 #include "claret/npy.hpp"
+#include "io/rows.hpp"
 #include "runtime/atomic_file.hpp"
 #include "runtime/fail.hpp"
 
@@ -20,10 +21,25 @@ bool has_extension(const std::filesystem::path& path, std::string_view lowercase
 }
 
 template <class Number>
-void write_lines(const std::filesystem::path& path, const std::vector<Number>& numbers) {
+void write_lines(const std::filesystem::path& path, const row_source& source) {
   detail::write_atomically(path, [&](std::ostream& stream) {
-    for (const double number : numbers) stream << fmt::format("{}\n", number);
+    detail::for_each_piece(source, [&](const array& piece) {
+      for (const double number : piece.to_host<Number>()) stream << fmt::format("{}\n", number);
+    });
   });
+}
+
+bool is_plain_text(const std::filesystem::path& path) {
+  return has_extension(path, ".csv") || has_extension(path, ".txt");
+}
+
+void write_plain_text(const std::filesystem::path& path, const row_source& source) {
+  if (source.shape.size() != 1 || kind_of(source.type) != dtype_kind::floating) {
+    detail::fail("{}: plain text is for vectors of floats; write {} {} as .npy or .mtx",
+                 path.string(), name_of(source.type), to_string(source.shape));
+  }
+  if (source.type == dtype::f64) return write_lines<double>(path, source);
+  write_lines<float>(path, source);
 }
 
 }  // namespace
@@ -31,19 +47,27 @@ void write_lines(const std::filesystem::path& path, const std::vector<Number>& n
 bool is_npy(const std::filesystem::path& path) { return has_extension(path, ".npy"); }
 
 array read_array(const std::filesystem::path& path, const device& target) {
-  return is_npy(path) ? read_npy(path, target) : read_dense(path, {}, target);
+  return read_array(path, {}, target);
+}
+
+array read_array(const std::filesystem::path& path, const row_share& share, const device& target) {
+  return (is_npy(path) ? detail::read_npy_rows : detail::read_market_rows)(path, share, target);
 }
 
 void write_array(const std::filesystem::path& path, const expr& values) {
   if (is_npy(path)) return write_npy(path, values);
-  if (!has_extension(path, ".csv") && !has_extension(path, ".txt"))
-    return write_matrix_market(path, values);
-  if (values.ndim() != 1 || kind_of(values.dtype()) != dtype_kind::floating) {
-    detail::fail("{}: plain text is for vectors of floats; write {} {} as .npy or .mtx",
-                 path.string(), name_of(values.dtype()), to_string(values.shape()));
-  }
-  if (values.dtype() == dtype::f64) return write_lines(path, values.to_host<double>());
-  write_lines(path, values.to_host<float>());
+  if (!is_plain_text(path)) return write_matrix_market(path, values);
+  const array held = values;
+  write_plain_text(path, {held.shape(), held.dtype(), [&](const row_range& rows) -> array {
+                            return held(slice{rows.first, rows.last});
+                          }});
+}
+
+void write_array(const std::filesystem::path& path, const row_source& source) {
+  if (source.shape.empty()) detail::fail("write_array: the shape () has no rows");
+  if (is_npy(path)) return detail::write_npy_rows(path, source);
+  if (is_plain_text(path)) return write_plain_text(path, source);
+  detail::write_market_rows(path, source);
 }
 
 }  // namespace claret

@@ -23,11 +23,12 @@ struct header {
   std::int64_t entries = 0;  // Lines of data.
 };
 
-// A file's entries in its own order. They lie in blocks, so that growing never copies.
+// The entries that touch some rows of a file, in its own order. They lie in blocks, so that growing
+// never copies.
 template <class Value>
 class entry_list {
  public:
-  explicit entry_list(symmetry kind) : symmetry_(kind) {}
+  entry_list(symmetry kind, const row_range& rows) : symmetry_(kind), rows_(rows) {}
 
   /// With the mirror images.
   std::int64_t size() const { return size_; }
@@ -35,19 +36,21 @@ class entry_list {
 
   void add(std::int64_t row, std::int64_t column, Value value) {
     constexpr std::size_t block_size = 65536;
+    const int places = (rows_.contains(row) ? 1 : 0) + (has_mirror_image(row, column) ? 1 : 0);
+    if (places == 0) return;
     if (blocks_.empty() || blocks_.back().size() == block_size)
       blocks_.emplace_back().reserve(block_size);
     blocks_.back().push_back(
         {static_cast<std::int32_t>(row), static_cast<std::int32_t>(column), value});
-    size_ += symmetry_ != symmetry::general && row != column ? 2 : 1;
+    size_ += places;
     lower_ |= row > column;
     upper_ |= row < column;
   }
 
   // A counting sort, which keeps the order within each row.
-  host_csr<Value> into_rows(std::int64_t rows) && {
+  host_csr<Value> into_rows() && {
     host_csr<Value> csr;
-    csr.offsets.resize(rows + 2);
+    csr.offsets.resize(rows_.size() + 2);
     for_each([&](std::int32_t row, std::int32_t, Value) { ++csr.offsets[row + 2]; });
     std::partial_sum(csr.offsets.begin(), csr.offsets.end(), csr.offsets.begin());
     csr.indices.resize(size_);
@@ -69,18 +72,24 @@ class entry_list {
     Value value;
   };
 
+  bool has_mirror_image(std::int64_t row, std::int64_t column) const {
+    return symmetry_ != symmetry::general && row != column && rows_.contains(column);
+  }
+
+  // Rows count from the first that is kept.
   template <class Visit>
   void for_each(const Visit& visit) const {
     for (const std::vector<entry>& block : blocks_) {
       for (const auto& [row, column, value] : block) {
-        visit(row, column, value);
-        if (symmetry_ != symmetry::general && row != column)
-          visit(column, row, mirrored(value, symmetry_));
+        if (rows_.contains(row)) visit(row - rows_.first, column, value);
+        if (has_mirror_image(row, column))
+          visit(column - rows_.first, row, mirrored(value, symmetry_));
       }
     }
   }
 
   symmetry symmetry_;
+  row_range rows_;
   std::vector<std::vector<entry>> blocks_;
   std::int64_t size_ = 0;
   bool lower_ = false;
@@ -135,7 +144,7 @@ class parser {
   market_matrix parse() {
     read_banner();
     read_sizes();
-    market_matrix result{head_.rows, head_.columns, head_.is_vector, {}};
+    market_matrix result{kept_.size(), head_.columns, head_.is_vector, {}};
     if (head_.field == field::complex) {
       result.entries = read_body<std::complex<double>>();
     } else if (head_.field == field::integer) {
@@ -191,7 +200,8 @@ class parser {
       head_.columns = tokens_.integer("the number of columns", 0, max_sparse_size);
     const std::int64_t elements = head_.rows * head_.columns;
     if (head_.coordinate) {
-      head_.entries = tokens_.integer("the number of entries", 0, max_sparse_size);
+      head_.entries =
+          tokens_.integer("the number of entries", 0, max_sparse_size * request_.share.count);
     } else if (head_.symmetry == symmetry::general) {
       head_.entries = elements;
     } else {
@@ -204,8 +214,9 @@ class parser {
                     head_.columns);
     }
     const std::int64_t element_bytes = head_.field == field::complex ? 16 : 8;
-    if (head_.rows >= request_.most_bytes / 4 ||
-        (request_.dense && elements > request_.most_bytes / element_bytes)) {
+    kept_ = request_.share.of(head_.rows);
+    if (kept_.size() >= request_.most_bytes / 4 ||
+        (request_.dense && kept_.size() * head_.columns > request_.most_bytes / element_bytes)) {
       lines_.refuse("{} x {} is too large for the device, whose buffers hold {} bytes", head_.rows,
                     head_.columns, request_.most_bytes);
     }
@@ -223,7 +234,7 @@ class parser {
 
   template <class Value>
   entry_list<Value> read_entries() {
-    entry_list<Value> entries(head_.symmetry);
+    entry_list<Value> entries(head_.symmetry, kept_);
     std::int64_t column = 0;
     std::int64_t row = first_listed_row(column, head_.symmetry) - 1;
     for (std::int64_t count = 0; count < head_.entries; ++count) {
@@ -253,7 +264,7 @@ class parser {
     entry_list<Value> entries = read_entries<Value>();
     const std::int64_t listed = entries.size();
     const bool may_double = entries.has_both_triangles();
-    host_csr<Value> csr = std::move(entries).into_rows(head_.rows);
+    host_csr<Value> csr = std::move(entries).into_rows();
     sort_and_sum_rows(csr);
     if (may_double && std::ssize(csr.values) < listed) {
       lines_.refuse(
@@ -267,6 +278,7 @@ class parser {
   market_tokens tokens_{lines_};
   market_request request_;
   header head_;
+  row_range kept_;
 };
 
 }  // namespace

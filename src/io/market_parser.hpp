@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "claret/file_rows.hpp"
 #include "claret/matrix_market.hpp"
 
 namespace claret::detail {
@@ -24,7 +25,7 @@ struct host_csr {
   std::vector<Value> values;
 };
 
-/// A whole file, with both triangles, sorted rows and no repeated entries.
+/// The wanted rows of a file, with both triangles, sorted rows and no repeated entries.
 struct market_matrix {
   std::int64_t rows = 0;
   std::int64_t columns = 0;
@@ -35,6 +36,7 @@ struct market_matrix {
 struct market_request {
   bool dense = false;       ///< Whether every element will be stored, so that zeros are kept.
   std::int64_t most_bytes;  ///< That the row offsets, or the dense elements, may take.
+  row_share share{};        ///< The rows to keep.
 };
 
 /// Memory grows with what the file holds, not with what its header promises.

@@ -3,6 +3,7 @@
 #include "claret/elementwise.hpp"
 #include "claret/matrix_market.hpp"
 #include "io/market_parser.hpp"
+#include "io/rows.hpp"
 #include "runtime/fail.hpp"
 
 namespace claret {
@@ -46,8 +47,13 @@ std::vector<Value> elements_of(detail::host_csr<Value> csr, std::int64_t rows,
 
 sparse_matrix read_sparse(const std::filesystem::path& path, std::optional<dtype> type,
                           const device& target) {
-  detail::market_matrix file =
-      detail::parse_matrix_market(path, {.most_bytes = target.info().max_allocation});
+  return read_sparse(path, {}, type, target);
+}
+
+sparse_matrix read_sparse(const std::filesystem::path& path, const row_share& share,
+                          std::optional<dtype> type, const device& target) {
+  detail::market_matrix file = detail::parse_matrix_market(
+      path, {.most_bytes = target.info().max_allocation, .share = share});
   return std::visit(
       [&](auto& csr) {
         const dims entries{csr.values.size()};
@@ -62,14 +68,19 @@ sparse_matrix read_sparse(const std::filesystem::path& path, std::optional<dtype
 
 array read_dense(const std::filesystem::path& path, std::optional<dtype> type,
                  const device& target) {
-  detail::market_matrix file = detail::parse_matrix_market(
-      path, {.dense = true, .most_bytes = target.info().max_allocation});
+  return converted(detail::read_market_rows(path, {}, target), type, path);
+}
+
+array detail::read_market_rows(const std::filesystem::path& path, const row_share& share,
+                               const device& target) {
+  market_matrix file = parse_matrix_market(
+      path, {.dense = true, .most_bytes = target.info().max_allocation, .share = share});
   const dims shape = file.is_vector ? dims{file.rows} : dims{file.rows, file.columns};
   const auto uploaded = [&](auto& csr) {
     auto elements = elements_of(std::move(csr), file.rows, file.columns);
     return upload(std::move(elements), shape, target);
   };
-  return converted(std::visit(uploaded, file.entries), type, path);
+  return std::visit(uploaded, file.entries);
 }
 
 }  // namespace claret

@@ -8,6 +8,7 @@
 
 #include "claret/matrix_market.hpp"
 #include "io/market_parser.hpp"
+#include "io/rows.hpp"
 #include "runtime/atomic_file.hpp"
 #include "runtime/fail.hpp"
 
@@ -122,6 +123,12 @@ void require_square(const dims& shape, symmetry kind) {
     fail("write_matrix_market: the shape {} has no symmetry", to_string(shape));
 }
 
+std::int64_t dense_columns(const dims& shape) {
+  if (shape.size() != 1 && shape.size() != 2)
+    fail("write_matrix_market: the shape {} is neither a vector nor a matrix", to_string(shape));
+  return shape.product(1);
+}
+
 }  // namespace
 
 void write_matrix_market(const std::filesystem::path& path, const sparse_matrix& a,
@@ -163,12 +170,9 @@ void write_matrix_market(const std::filesystem::path& path, const sparse_matrix&
 
 void write_matrix_market(const std::filesystem::path& path, const expr& a,
                          const market_options& options) {
-  if (a.ndim() != 1 && a.ndim() != 2)
-    fail("write_matrix_market: the shape {} is neither a vector nor a matrix",
-         to_string(a.shape()));
-  if (options.pattern) fail("write_matrix_market: a dense array has no pattern");
+  const std::int64_t columns = dense_columns(a.shape());
   const std::int64_t rows = a.shape()[0];
-  const std::int64_t columns = a.shape().product(1);
+  if (options.pattern) fail("write_matrix_market: a dense array has no pattern");
   require_square({rows, columns}, options.symmetry);
   with_host_values(a, [&](const auto& values) {
     const auto element = [&](std::int64_t row, std::int64_t column) {
@@ -185,6 +189,23 @@ void write_matrix_market(const std::filesystem::path& path, const expr& a,
         }
       }
     });
+  });
+}
+
+void detail::write_market_rows(const std::filesystem::path& path, const row_source& source) {
+  const std::int64_t columns = dense_columns(source.shape);
+  const std::string sizes = fmt::format("{} {}", source.shape[0], columns);
+  write_file(path, "array", source.type, {}, sizes, [&](text_sink& sink) {
+    for (std::int64_t column = 0; column < columns; ++column) {
+      for_each_piece(source, [&](const array& piece) {
+        with_host_values(piece, [&](const auto& values) {
+          for (std::int64_t place = column; place < piece.size(); place += columns) {
+            put_value(sink, values[place]);
+            sink.end_line();
+          }
+        });
+      });
+    }
   });
 }
 

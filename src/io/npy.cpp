@@ -12,6 +12,7 @@
 
 #include "claret/shape.hpp"
 #include "graph/layout.hpp"
+#include "io/rows.hpp"
 #include "runtime/atomic_file.hpp"
 #include "runtime/fail.hpp"
 
@@ -158,9 +159,33 @@ void round_to_single(std::string& data) {
   data.resize(count * sizeof(float));
 }
 
-array read_array(std::istream& file, const device& target) {
-  auto [type, big_endian, fortran_order, shape] = read_header(file);
-  std::string data = read_exactly(file, detail::checked_size(shape) * itemsize(type), "the data");
+// The bytes of the share's rows, which `form` then describes.
+std::string read_rows(std::istream& file, header& form, const row_share& share) {
+  const auto item = static_cast<std::int64_t>(itemsize(form.type));
+  const std::int64_t size = detail::checked_size(form.shape);
+  if (share.count == 1) return read_exactly(file, size * item, "the data");
+  if (form.shape.empty()) fail("it holds one number, and no rows to share");
+  const std::int64_t all_rows = form.shape[0];
+  const row_range rows = share.of(all_rows);
+  form.shape[0] = rows.size();
+  if (rows.size() == 0) return {};
+
+  // In Fortran's order, each column has a run of them.
+  const std::int64_t runs = form.fortran_order ? size / all_rows : 1;
+  const std::int64_t row_bytes = form.fortran_order ? item : size / all_rows * item;
+  const std::streamoff start = file.tellg();
+  std::string data;
+  for (std::int64_t run = 0; run < runs; ++run) {
+    file.seekg(start + (((run * all_rows) + rows.first) * row_bytes));
+    data += read_exactly(file, rows.size() * row_bytes, "a share of the data");
+  }
+  return data;
+}
+
+array read_share(std::istream& file, const row_share& share, const device& target) {
+  header form = read_header(file);
+  std::string data = read_rows(file, form, share);
+  auto [type, big_endian, fortran_order, shape] = form;
   const auto part = static_cast<std::ptrdiff_t>(itemsize(real_type(type)));
   for (auto at = data.begin(); big_endian && at != data.end(); at += part)
     std::reverse(at, at + part);
@@ -174,32 +199,52 @@ array read_array(std::istream& file, const device& target) {
   return fortran_order ? array(transpose(values)) : values;
 }
 
+void write_header(std::ostream& file, dtype type, const dims& shape) {
+  constexpr std::size_t alignment = 64;
+  constexpr std::size_t preamble = magic.size() + 4;
+  std::string text =
+      fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
+                  itemsize(type) == 1 ? '|' : '<', type_code(type), to_string(shape));
+  text.append(alignment - 1 - ((preamble + text.size()) % alignment), ' ').append("\n");
+  file << magic << '\1' << '\0' << static_cast<char>(text.size() % 256)
+       << static_cast<char>(text.size() / 256) << text;
+}
+
+void write_data(std::ostream& file, const std::vector<std::byte>& data) {
+  file.write(reinterpret_cast<const char*>(data.data()), std::ssize(data));
+}
+
 }  // namespace
 
 array read_npy(const std::filesystem::path& path, const device& target) {
+  return detail::read_npy_rows(path, {}, target);
+}
+
+array detail::read_npy_rows(const std::filesystem::path& path, const row_share& share,
+                            const device& target) {
   try {
     std::error_code ignored;
     if (std::filesystem::is_directory(path, ignored)) fail("it is a folder");
     std::ifstream file(path, std::ios::binary);
     if (!file) fail("{}", std::generic_category().message(errno));
-    return read_array(file, target);
+    return read_share(file, share, target);
   } catch (const input_error& problem) {
     fail("cannot read {}: {}", path.string(), problem.what());
   }
 }
 
 void write_npy(const std::filesystem::path& path, const expr& values) {
-  constexpr std::size_t alignment = 64;
-  constexpr std::size_t preamble = magic.size() + 4;
   const std::vector<std::byte> data = values.to_bytes();
-  std::string text = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
-                                 itemsize(values.dtype()) == 1 ? '|' : '<',
-                                 type_code(values.dtype()), to_string(values.shape()));
-  text.append(alignment - 1 - ((preamble + text.size()) % alignment), ' ').append("\n");
   detail::write_atomically(path, [&](std::ostream& file) {
-    file << magic << '\1' << '\0' << static_cast<char>(text.size() % 256)
-         << static_cast<char>(text.size() / 256) << text;
-    file.write(reinterpret_cast<const char*>(data.data()), std::ssize(data));
+    write_header(file, values.dtype(), values.shape());
+    write_data(file, data);
+  });
+}
+
+void detail::write_npy_rows(const std::filesystem::path& path, const row_source& source) {
+  write_atomically(path, [&](std::ostream& file) {
+    write_header(file, source.type, source.shape);
+    for_each_piece(source, [&](const array& piece) { write_data(file, piece.to_bytes()); });
   });
 }
 

@@ -59,12 +59,13 @@ frame plan::bind(std::span<const node* const> inputs) const {
 void plan::build(device_state& device) {
   std::vector<const program_source*> sources;
   for (const step& launch : lowered_.steps) {
-    if (!launch.program) sources.push_back(&launch.source);
+    if (!launch.program && !launch.on_host) sources.push_back(&launch.source);
   }
   const std::vector<program_ptr> programs = programs_for(device, sources);
   auto next_program = programs.begin();
   for (std::size_t index = 0; index < prepared_.size(); ++index) {
     const step& launch = lowered_.steps[index];
+    if (launch.on_host) continue;
     prepared_step& ready = prepared_[index];
     ready.program = launch.program ? launch.program : *next_program++;
     ready.kernel = make_kernel(ready.program, launch);
@@ -84,6 +85,7 @@ void plan::launch(device_state& device, frame& slots, const step& next, cl_kerne
   for (cl_uint index = 0; const argument& wanted : next.arguments) {
     if (wanted.from == source::slot) {
       provide(device, slots, wanted.index, wanted.image);
+      if (next.on_host) return next.on_host(*slots[wanted.index].storage);
       set_memory(kernel, index, slots[wanted.index].storage->handle());
     } else if (wanted.from == source::offset) {
       set_argument(kernel, index, sizeof(std::int64_t), &slots[wanted.index].offset);
