@@ -6,6 +6,7 @@
 
 #include "claret/shape.hpp"
 #include "runtime/fail.hpp"
+#include "solve/across.hpp"
 #include "solve/krylov.hpp"
 #include "solve/stages.hpp"
 
@@ -134,12 +135,10 @@ class attempts {
       end.status = solve_status::max_iterations;
       return true;
     }
-    // Processes must not decide from their own rows alone.
-    if (stages_.A().is_distributed()) return true;
-    if (!stages_.A().matrix() || end.residual > most_rounding_residual) return false;
+    const sparse_matrix* const a = local_matrix(stages_.A());
+    if (a == nullptr || end.residual > most_rounding_residual) return false;
     // Rounding each element of the exact answer would leave about this much.
-    const sparse_matrix& a = *stages_.A().matrix();
-    const expr reach = norm(matmul(a.with_values(abs(a.values())), abs(end.x))) / norm(b_);
+    const expr reach = length(matmul(a->with_values(abs(a->values())), abs(end.x))) / length(b_);
     if (end.residual > epsilon_of(b_.dtype()) * to_doubles(reach).front()) return false;
     blame_rounding(end);
     return true;
@@ -155,9 +154,12 @@ class attempts {
                                 argmax(is_empty).item<std::int64_t>());
   }
 
+  expr length(const expr& vector) const { return norm_across(stages_.A(), vector); }
+
   double relative_target() const {
     const double rtol = options_.rtol.value_or(real_type(b_.dtype()) == dtype::f64 ? 1e-8 : 1e-5);
-    return options_.atol > 0 ? std::max(rtol, options_.atol / to_doubles(norm(b_)).front()) : rtol;
+    return options_.atol > 0 ? std::max(rtol, options_.atol / to_doubles(length(b_)).front())
+                             : rtol;
   }
 
   const solver_stages& stages_;

@@ -33,15 +33,16 @@ krylov_result bicgstab(const krylov_problem& problem) {
     const expr s = k.r - alpha * v;
     const expr z = problem.M(s);
     const expr t = problem.A(z);
-    const expr omega = ratio(problem.dot(t, s), problem.real_dot(t, t));
+    const auto [ts, tt] = problem.together(vdot(t, s), real_vdot(t, t));
+    const expr omega = ratio(ts, tt);
     const expr r = s - omega * t;
-    const expr rho = problem.dot(shadow, r);
+    const auto [rho, rr] = problem.together(vdot(shadow, r), real_vdot(r, r));
     const expr beta = (rho / k.rho) * (alpha / omega);
     return {.x = k.x + alpha * y + omega * z,
             .r = r,
             .p = r + beta * (k.p - omega * v),
             .rho = where(alpha == 0 || omega == 0, 0, rho),
-            .residual = sqrt(problem.real_dot(r, r))};
+            .residual = sqrt(rr)};
   };
   const auto stop = [&](const bicgstab_state& k) {
     return is_final(problem, k.residual) || abs(k.rho) <= epsilon_of(b.dtype()) * k.residual;

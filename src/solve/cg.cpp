@@ -17,13 +17,14 @@ krylov_result cg(const krylov_problem& problem) {
     const expr alpha = s.rho / problem.real_dot(s.p, q);
     const expr r = s.r - alpha * q;
     const expr z = problem.M(r);
-    const expr rho = problem.real_dot(r, z);
+    const expr rz = real_vdot(r, z);
     const bool is_plain = z.node() == r.node();
+    const auto [rho, rr] = problem.together(rz, is_plain ? rz : real_vdot(r, r));
     return {.x = s.x + alpha * s.p,
             .r = r,
             .p = z + (rho / s.rho) * s.p,
             .rho = rho,
-            .residual = sqrt(is_plain ? rho : problem.real_dot(r, r))};
+            .residual = sqrt(rr)};
   };
   const expr& b = problem.b;
   const expr z = problem.M(b);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "claret/creation.hpp"
@@ -15,6 +16,9 @@
 #include "claret/solve_method.hpp"
 
 namespace claret::detail {
+
+/// The real part of `vdot`, for products that are real but for rounding.
+inline expr real_vdot(const expr& u, const expr& v) { return sum(real(conj(u) * v)); }
 
 /// One run of a method on `A x = b` from zero. `b` has the norm 1, so that squares of it can
 /// neither overflow nor vanish; `refine` scales, restarts, and judges the answer.
@@ -32,9 +36,10 @@ struct krylov_problem {
   std::function<bool(std::span<const double>)> watch{};
 
   expr dot(const expr& u, const expr& v) const { return A.sum_across(vdot(u, v)); }
+  expr real_dot(const expr& u, const expr& v) const { return A.sum_across(real_vdot(u, v)); }
 
-  /// The real part of that, for products that are real but for rounding.
-  expr real_dot(const expr& u, const expr& v) const { return A.sum_across(sum(real(conj(u) * v))); }
+  /// Two local sums over all processes, in one exchange. The second is real.
+  std::pair<expr, expr> together(const expr& first, const expr& second) const;
 
   expr number(double value) const { return full({}, value, real_type(b.dtype()), b.device()); }
 };

@@ -52,9 +52,13 @@ linear_operator linear_operator::adjoint() const {
   return linear_operator({shape_[1], shape_[0]}, adjoint_, apply_).distributed(sum_across_);
 }
 
-linear_operator linear_operator::distributed(function sum_across) const {
+linear_operator linear_operator::distributed(function sum_across,
+                                             std::optional<row_block> block) const {
+  if (!sum_across) return *this;
   linear_operator result = *this;
   result.sum_across_ = std::move(sum_across);
+  result.matrix_.reset();
+  result.block_ = std::move(block);
   return result;
 }
 

@@ -6,6 +6,7 @@
 
 #include "claret/shape.hpp"
 #include "runtime/fail.hpp"
+#include "solve/across.hpp"
 #include "solve/krylov.hpp"
 #include "sparse/matrix_state.hpp"
 
@@ -65,10 +66,7 @@ class refinement {
     return a.is_distributed() ? most : std::clamp<std::int64_t>(10 * a.shape()[1], 1000, most);
   }
 
-  expr length(const expr& vector) const {
-    const expr own = norm(vector);
-    return system_.A.is_distributed() ? sqrt(system_.A.sum_across(own * own)) : own;
-  }
+  expr length(const expr& vector) const { return norm_across(system_.A, vector); }
 
   void move_to(const expr& x) {
     x_ = x;

@@ -9,6 +9,7 @@
 #include "graph/elementwise.hpp"
 #include "graph/number.hpp"
 #include "runtime/fail.hpp"
+#include "solve/across.hpp"
 #include "solve/stages.hpp"
 
 namespace claret {
@@ -27,10 +28,10 @@ void check_options(const solve_options& options) {
 // The type of the answer. A function tells its own only by what it returns.
 dtype working_type(const linear_operator& a, const expr& b) {
   dtype type = detail::arithmetic_type(b.dtype());
-  if (!is_inexact(type))
-    type = a.matrix() ? a.matrix()->dtype() : detail::default_float(b.device().state());
-  return promote_types(
-      type, a.matrix() ? a.matrix()->dtype() : a(zeros({a.shape()[1]}, type, b.device())).dtype());
+  if (const sparse_matrix* const matrix = detail::local_matrix(a))
+    return is_inexact(type) ? promote_types(type, matrix->dtype()) : matrix->dtype();
+  if (!is_inexact(type)) type = detail::default_float(b.device().state());
+  return promote_types(type, a(zeros({a.shape()[1]}, type, b.device())).dtype());
 }
 
 void check_vectors(const linear_operator& a, const expr& b, const array& x0, dtype type) {

@@ -2,6 +2,7 @@
 
 #include "claret/creation.hpp"
 #include "runtime/fail.hpp"
+#include "solve/across.hpp"
 #include "sparse/matrix_state.hpp"
 
 namespace claret::detail {
@@ -33,7 +34,9 @@ void check_choices(const linear_operator& a, solve_method method, const solve_op
     fail("solve: the preconditioner has the shape {}, and the matrix {}",
          to_string(custom->shape()), to_string(a.shape()));
   }
-  if (a.matrix()) return;
+  if (a.is_distributed() && method == solve_method::direct)
+    fail("solve: the direct method needs the whole matrix in one process");
+  if (local_matrix(a) != nullptr) return;
   if (is_named) fail("solve: the preconditioner {} needs a sparse matrix", name_of(kind));
   if (method == solve_method::direct) fail("solve: the direct method needs a sparse matrix");
 }
@@ -44,16 +47,17 @@ std::vector<approach> approaches_within(const linear_operator& a, const solve_op
     method = solve_method::lsqr;
   check_choices(a, method, options);
   preconditioner kind = named_preconditioner(options);
-  if (!a.matrix() || method == solve_method::lsqr || method == solve_method::direct)
+  const bool has_entries = local_matrix(a) != nullptr;
+  if (!has_entries || method == solve_method::lsqr || method == solve_method::direct)
     kind = preconditioner::none;
-  // There is nothing to go by, or processes might choose differently.
-  if (!a.matrix() || a.shape()[0] == 0 || a.is_distributed()) {
+  // There is nothing to go by.
+  if (!has_entries || (a.shape()[0] == 0 && !a.is_distributed())) {
     if (method == solve_method::automatic) method = solve_method::bicgstab;
     if (kind == preconditioner::automatic) kind = preconditioner::jacobi;
   }
   if (method != solve_method::automatic && kind != preconditioner::automatic)
     return {{method, kind}};
-  return approaches_for(*a.matrix(), method, kind);
+  return approaches_for(a, method, kind);
 }
 
 }  // namespace
@@ -93,6 +97,7 @@ const solver_stages::prepared& solver_stages::prepare(const approach& chosen) co
     if (!is_own_choice) throw;
     made.refusal = refusal.what();
   }
+  if (a_.block()) join_blocks(chosen, made);
   seconds_ += time.seconds();
   return prepared_.emplace(key, std::move(made)).first->second;
 }
@@ -102,7 +107,9 @@ solver_stages::prepared solver_stages::set_up(const approach& chosen) const {
   if (chosen.method == solve_method::direct) return {.lu = host_lu(*a_.matrix())};
   if (chosen.kind == preconditioner::none) return {.M = linear_operator::identity(a_.shape()[1])};
 
-  const sparse_matrix& matrix = *inner_.matrix();
+  sparse_matrix matrix = *local_matrix(inner_);
+  if (options_.mixed_precision && a_.block())
+    matrix = astype(matrix, single_precision(matrix.dtype()));
   preconditioner_options wanted = options_.preconditioning;
   wanted.positive_definite |= chosen.method == solve_method::minres;
   const linear_operator m = make_preconditioner(chosen.kind, matrix, wanted);
@@ -110,6 +117,21 @@ solver_stages::prepared solver_stages::set_up(const approach& chosen) const {
   m(zeros({matrix.rows()}, matrix.dtype(), matrix.device()));
   matrix.device().wait();
   return {.M = m};
+}
+
+// What one process refuses, all refuse.
+void solver_stages::join_blocks(const approach& chosen, prepared& made) const {
+  if (count_across(a_, {made.M ? 0.0F : 1.0F}).front() > 0) {
+    if (made.M) made = {.refusal = "it does not suit the rows of another process"};
+    return;
+  }
+  // Scalings lose nothing by the split, and the coupling is definite only if the matrix is.
+  using enum preconditioner;
+  const bool is_scaling =
+      custom_preconditioner(options_) == nullptr &&
+      (chosen.kind == none || chosen.kind == jacobi || chosen.kind == row_scaling);
+  if (is_scaling || chosen.method == solve_method::minres || !a_.block()->couple) return;
+  made.M = linear_operator(a_.shape(), a_.block()->couple(*made.M));
 }
 
 prepared_system solver_stages::system_for(const approach& chosen) const {

@@ -55,6 +55,7 @@ class solver_stages {
 
  private:
   prepared set_up(const approach& chosen) const;
+  void join_blocks(const approach& chosen, prepared& made) const;
 
   linear_operator a_;
   linear_operator inner_;

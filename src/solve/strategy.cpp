@@ -4,12 +4,37 @@
 #include <cmath>
 #include <limits>
 
+#include "solve/across.hpp"
 #include "solve/preconditioners/rows.hpp"
 
 namespace claret::detail {
 namespace {
 
 using enum preconditioner;
+
+enum finding : std::uint8_t {
+  rows,
+  many_entries,
+  zero_diagonal,
+  not_positive,
+  not_negative,
+  weak_diagonal
+};
+
+// A number for each finding, which adds up over processes.
+std::vector<float> findings_in(const sparse_matrix& a) {
+  std::vector<float> found(weak_diagonal + 1);
+  if (a.rows() == 0) return found;
+  const diagonal_survey survey(a);
+  found[rows] = static_cast<float>(a.rows());
+  found[many_entries] = a.nnz() > 5'000'000 ? 1 : 0;
+  found[zero_diagonal] = survey.has_zero ? 1 : 0;
+  found[not_positive] = survey.is_positive ? 0 : 1;
+  found[not_negative] = survey.is_negative ? 0 : 1;
+  // With a spread under 0.95, Jacobi leaves a condition number under 40.
+  found[weak_diagonal] = survey.spread >= 0.95 ? 1 : 0;
+  return found;
+}
 
 struct matrix_traits {
   bool is_hermitian;
@@ -18,14 +43,13 @@ struct matrix_traits {
   bool suits_multigrid;  // Whether that is likely to beat Jacobi, its set-up included.
   bool suits_host;       // Whether the host can factor it incompletely in seconds.
 
-  explicit matrix_traits(const sparse_matrix& a) {
-    const diagonal_survey survey(a);
-    is_hermitian = a.is_hermitian();
-    may_be_definite = is_hermitian && survey.has_one_sign;
-    has_diagonal = !survey.has_zero;
-    // With a spread under 0.95, Jacobi leaves a condition number under 40.
-    suits_multigrid = has_diagonal && a.rows() >= 1'000'000 && survey.spread >= 0.95;
-    suits_host = a.nnz() <= 5'000'000;
+  explicit matrix_traits(const linear_operator& a) {
+    const std::vector found = count_across(a, findings_in(*local_matrix(a)));
+    is_hermitian = a.block() ? a.block()->is_hermitian : a.matrix()->is_hermitian();
+    may_be_definite = is_hermitian && (found[not_positive] == 0 || found[not_negative] == 0);
+    has_diagonal = found[zero_diagonal] == 0;
+    suits_multigrid = has_diagonal && found[rows] >= 1'000'000 && found[weak_diagonal] > 0;
+    suits_host = found[many_entries] == 0;
   }
 };
 
@@ -56,7 +80,7 @@ std::vector<solve_method> methods_for(const matrix_traits& matrix, preconditione
 
 }  // namespace
 
-std::vector<approach> approaches_for(const sparse_matrix& a, solve_method method,
+std::vector<approach> approaches_for(const linear_operator& a, solve_method method,
                                      preconditioner kind) {
   const matrix_traits matrix(a);
   std::vector<approach> all;
@@ -71,7 +95,7 @@ std::vector<approach> approaches_for(const sparse_matrix& a, solve_method method
     if (matrix.may_be_definite) add_each_preconditioner(solve_method::cg);
     add_each_preconditioner(matrix.is_hermitian ? solve_method::minres : solve_method::bicgstab);
     all.push_back({solve_method::gmres, preconditioners_for(solve_method::gmres, matrix).back()});
-    all.push_back({solve_method::direct, none});
+    if (!a.is_distributed()) all.push_back({solve_method::direct, none});
   }
   return all;
 }

@@ -15,9 +15,9 @@ struct approach {
   bool operator==(const approach&) const = default;
 };
 
-/// What to try on a square matrix with rows, in order. Only what is `automatic` varies, and the
-/// direct method comes last if both are.
-std::vector<approach> approaches_for(const sparse_matrix& a, solve_method method,
+/// What to try on a square matrix with rows, which may be spread over processes, in order. Only
+/// what is `automatic` varies, and the direct method comes last if both are.
+std::vector<approach> approaches_for(const linear_operator& a, solve_method method,
                                      preconditioner kind);
 
 /// Foresees how long an iteration will take from the rate of its latter half.

@@ -37,7 +37,8 @@ diagonal_survey::diagonal_survey(const sparse_matrix& a) {
                         occurs(not_negative), max(spreads)}));
   if (found[0] != 0) fail("solve: the matrix holds NaN or infinity");
   has_zero = found[1] != 0;
-  has_one_sign = found[2] == 0 || found[3] == 0;
+  is_positive = found[2] == 0;
+  is_negative = found[3] == 0;
   spread = found[4];
 }
 

@@ -21,7 +21,8 @@ struct diagonal_survey {
 
   array diagonal;
   bool has_zero;
-  bool has_one_sign;  ///< Whether the real parts are all positive or all negative.
+  bool is_positive;  ///< Whether all the real parts are.
+  bool is_negative;
 
   /// The most that a row has beside the diagonal, over what it has on it. The eigenvalues of
   /// `D^-1 A` lie within this of 1 (Gershgorin). Rows with a zero diagonal count as if it were 1.
