@@ -154,6 +154,10 @@ const operation* function_library::on_cpu(std::string_view name, dtype element) 
 
 std::string function_library::formula(const operation& op, dtype element, int width) {
   if (const operation* own = on_cpu(op.name, element)) return std::string(own->floating);
+  // With AVX-512, PoCL 3.1 gets these wrong on eight doubles, or never returns.
+  if (element == dtype::f64 && width > 4 && (op.name == "fmod" || op.name == "power")) {
+    return fmt::format("(T)({0}(a.lo, b.lo), {0}(a.hi, b.hi))", function(op, element, width / 2));
+  }
   const bool can_widen = has_f64_ && arithmetic_type(element) == dtype::f32;
   const operation* wide =
       can_widen ? on_cpu(fmt::format("{}_of_singles", op.name), dtype::f64) : nullptr;

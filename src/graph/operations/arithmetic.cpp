@@ -76,7 +76,7 @@ constexpr auto rows = std::to_array<operation>({
   const T rest = $fmod(a, b);
   return rest != (T)0 && (rest < (T)0) != (b < (T)0) ? rest + b : rest;)",
      .floating = R"(
-  const T rest = fmod(a, b);
+  const T rest = $fmod(a, b);
   return rest == 0.0 ? copysign((T)0.0, b) : (rest < 0.0) != (b < 0.0) ? rest + b : rest;)"},
     {.name = "floor_divide",
      .arity = 2,
@@ -87,7 +87,7 @@ constexpr auto rows = std::to_array<operation>({
   const T floored = whole * divisor != a && (a < (T)0) != (b < (T)0) ? whole - (T)1 : whole;
   return b == divisor ? floored : $multiply(a, b);)",
      .floating = R"(
-  const T rest = fmod(a, b);
+  const T rest = $fmod(a, b);
   const T whole = (a - rest) / b - (rest != 0.0 && (rest < 0.0) != (b < 0.0) ? (T)1.0 : (T)0.0);
   const T nearest = whole - floor(whole) > 0.5 ? ceil(whole) : floor(whole);
   return b == 0.0 ? a / b : whole == 0.0 ? copysign((T)0.0, a / b) : nearest;)"},
