@@ -19,7 +19,6 @@ KERNEL {
   const index_t rank = LOCAL_RANK % TEAM;
   const index_t wanted = get_group_id(0) * (GROUP_SIZE / TEAM) + LOCAL_RANK / TEAM;
   const bool is_surplus = wanted >= outer * parts;  // It must still meet the others' barriers.
-  if (TEAM == 1 && is_surplus) return;
   const index_t task = min(wanted, outer * parts - 1);
   const index_t row = parts == 1 ? task : task / parts;
   const index_t first = (task - row * parts) * chunk;
