@@ -4,6 +4,7 @@
 #include <span>
 
 #include "claret/array.hpp"
+#include "claret/matmul.hpp"
 #include "claret/shape.hpp"
 
 // Layers of neural networks. A tensor has the axes (batch, channels, space...), or with
@@ -20,13 +21,14 @@ struct window_options {
 };
 
 /// Cross-correlation, as in PyTorch. In either order of `x`, `weights` has the axes (outputs,
-/// channels / groups, window...). f16 is summed in f32.
-expr conv(expr x, expr weights, const window_options& options = {}, std::int64_t groups = 1);
+/// channels / groups, window...).
+expr conv(expr x, expr weights, const window_options& options = {}, std::int64_t groups = 1,
+          f16_arithmetic arithmetic = f16_arithmetic::widened);
 
 /// The adjoint of `conv`, with `weights` of (channels, outputs / groups, window...). The padding is
 /// cut off the result; where it is negative, zeros are added.
 expr conv_transpose(expr x, expr weights, const window_options& options = {},
-                    std::int64_t groups = 1);
+                    std::int64_t groups = 1, f16_arithmetic arithmetic = f16_arithmetic::widened);
 
 /// The same weights for `conv`, which as an `array` lie in the order that it reads fastest.
 expr pack_conv_weights(expr weights);

@@ -19,7 +19,7 @@ namespace claret {
 enum class precision : std::uint8_t {
   high,    ///< The model's own types.
   normal,  ///< Convolutions, products and pools read and write f16, and compute in f32.
-  low      ///< As `normal`, and custom kernels may compute in f16 where the device can.
+  low      ///< As `normal`, but convolutions and products compute in f16 where the device can.
 };
 
 namespace onnx {

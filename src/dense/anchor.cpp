@@ -6,13 +6,15 @@ namespace {
 
 class matmul_skeleton final : public skeleton {
  public:
-  matmul_skeleton(const product_size& size, const std::optional<tiling>& forced)
-      : size_(size), forced_(forced) {}
+  matmul_skeleton(const product_size& size, const std::optional<tiling>& forced,
+                  f16_arithmetic arithmetic)
+      : size_(size), forced_(forced), arithmetic_(arithmetic) {}
 
   std::string_view name() const override { return "matmul"; }
 
   void add_to_key(std::vector<std::int64_t>& key) const override {
-    key.insert(key.end(), {size_.batches, size_.rows, size_.columns, forced_ ? 1 : 0});
+    key.insert(key.end(), {size_.batches, size_.rows, size_.columns, static_cast<int>(arithmetic_),
+                           forced_ ? 1 : 0});
     if (!forced_) return;
     key.insert(key.end(),
                {static_cast<int>(forced_->method), forced_->rows, forced_->columns, forced_->depth,
@@ -28,7 +30,7 @@ class matmul_skeleton final : public skeleton {
   }
 
   void emit(stage& out) const override {
-    const product work(out, size_, forced_);
+    const product work(out, size_, forced_, arithmetic_);
     switch (work.tile.method) {
       case method::direct: emit_direct(work); break;
       case method::blocks: emit_blocks(work); break;
@@ -43,15 +45,16 @@ class matmul_skeleton final : public skeleton {
  private:
   product_size size_;
   std::optional<tiling> forced_;
+  f16_arithmetic arithmetic_;
 };
 
 }  // namespace
 
 node_ptr make_product(node_ptr a, node_ptr b, const product_size& size, const dims& shape,
-                      const std::optional<tiling>& forced) {
+                      const std::optional<tiling>& forced, f16_arithmetic arithmetic) {
   const dtype type = a->type;
-  return make_anchor(std::make_shared<matmul_skeleton>(size, forced), {std::move(a), std::move(b)},
-                     type, shape);
+  return make_anchor(std::make_shared<matmul_skeleton>(size, forced, arithmetic),
+                     {std::move(a), std::move(b)}, type, shape);
 }
 
 }  // namespace claret::detail

@@ -4,12 +4,13 @@
 #define ITEM_SIZE (ITEM_ROWS * ITEM_COLUMNS)
 
 typedef REALS(WIDTH) vector_t;
+typedef TERMS(WIDTH) terms_t;
 
 // Sets `sums`, ITEM_ROWS by ITEM_COLUMNS, to the product of two strips, or adds that to them.
-INLINE void multiply_strips(__global vector_t* restrict sums, __global const real* restrict a,
-                            __global const vector_t* restrict b, const index_t terms,
+INLINE void multiply_strips(__global vector_t* restrict sums, __global const term1* restrict a,
+                            __global const terms_t* restrict b, const index_t terms,
                             const bool adds) {
-  vector_t held[ITEM_ROWS][ITEM_VECTORS];
+  terms_t held[ITEM_ROWS][ITEM_VECTORS];
   UNROLLED for (int i = 0; i < ITEM_ROWS; ++i) {
     UNROLLED for (int j = 0; j < ITEM_VECTORS; ++j) held[i][j] = 0;
   }
@@ -24,7 +25,8 @@ INLINE void multiply_strips(__global vector_t* restrict sums, __global const rea
   UNROLLED for (int i = 0; i < ITEM_ROWS; ++i) {
     UNROLLED for (int j = 0; j < ITEM_VECTORS; ++j) {
       __global vector_t* const sum = sums + i * ITEM_VECTORS + j;
-      *sum = adds ? *sum + held[i][j] : held[i][j];
+      const vector_t run = AS_SUMS(WIDTH, held[i][j]);
+      *sum = adds ? *sum + run : run;
     }
   }
 }
@@ -51,9 +53,10 @@ INLINE void store_block(CONTEXT_PARAMETERS, __global const real* sums, const ind
   }
 }
 
-INLINE void run_task(CONTEXT_PARAMETERS, const task_t task, __global real* packed_A) {
-  __global real* const packed_B = packed_A + A_PACKED(A_LINES, 0);
-  __global real* const all_sums = packed_B + B_PACKED(task_columns, 0);
+INLINE void run_task(CONTEXT_PARAMETERS, const task_t task, __global real* workspace) {
+  __global term1* const packed_A = (__global term1*)workspace;
+  __global term1* const packed_B = packed_A + A_PACKED(A_LINES, 0);
+  __global real* const all_sums = workspace + A_PACKED(A_LINES, 0) + B_PACKED(task_columns, 0);
   const index_t bottom = min(task.top + task_rows, rows);
   const index_t width = min(task_columns, columns - task.left);
   const bool keeps_sums = task.last - task.first > TILE_DEPTH;
@@ -69,7 +72,7 @@ INLINE void run_task(CONTEXT_PARAMETERS, const task_t task, __global real* packe
         ROLLED for (index_t i = 0; i < height; i += ITEM_ROWS) {
           multiply_strips(
               (__global vector_t*)(sums + place_in_block(i, j)), packed_A + A_PACKED(i, 0),
-              (__global const vector_t*)(packed_B + B_PACKED(j, 0)), terms, k != task.first);
+              (__global const terms_t*)(packed_B + B_PACKED(j, 0)), terms, k != task.first);
         }
       }
       if (k + terms == task.last) {

@@ -1,6 +1,6 @@
 // Copies `lines` by `terms` elements of SIDE to where the inner loop wants them, reading along the
 // operand's dense axis.
-INLINE void pack_SIDE(CONTEXT_PARAMETERS, __global real* restrict packed, const index_t batch,
+INLINE void pack_SIDE(CONTEXT_PARAMETERS, __global term1* restrict packed, const index_t batch,
                       const index_t first_line, const index_t lines, const index_t first_k,
                       const index_t terms) {
 #if SIDE_ALONG_DEPTH
@@ -16,13 +16,14 @@ INLINE void pack_SIDE(CONTEXT_PARAMETERS, __global real* restrict packed, const 
   ROLLED for (index_t major = 0; major < majors; ++major) {
     index_t minor = 0;
     ROLLED for (; minor + SIDE_WIDTH <= minors; minor += SIDE_WIDTH) {
-      REALS(SIDE_WIDTH) values = load_SIDE(batch, first_line + LINE, first_k + K);
-      __global real* const target = packed + SIDE_PACKED(LINE, K);
+      TERMS(SIDE_WIDTH)
+      values = AS_TERMS(SIDE_WIDTH, load_SIDE(batch, first_line + LINE, first_k + K));
+      __global term1* const target = packed + SIDE_PACKED(LINE, K);
       if (lane_step == 1) {
-        *(__global REALS(SIDE_WIDTH)*)target = values;
+        *(__global TERMS(SIDE_WIDTH)*)target = values;
       } else {
         UNROLLED for (int lane = 0; lane < SIDE_WIDTH; ++lane) {
-          target[lane * lane_step] = LANE(values, lane);
+          target[lane * lane_step] = TERM_LANE(values, lane);
         }
       }
     }

@@ -54,7 +54,7 @@ class contraction {
     output_ = arrow == std::string::npos ? implied_output() : named_output(text.substr(arrow + 2));
   }
 
-  expr result() && {
+  expr result(f16_arithmetic arithmetic) && {
     const dtype type =
         detail::common_type(std::array{terms_[0].values.node(), terms_[1].values.node()});
     for (term& each : terms_) simplify(each, type);
@@ -74,7 +74,8 @@ class contraction {
     const auto count = [&](const std::string& labels) { return shape_of(labels).product(); };
     const expr product = matmul(
         reshape(a.ordered(batch + rows + inner), {count(batch), count(rows), count(inner)}),
-        reshape(b.ordered(batch + inner + columns), {count(batch), count(inner), count(columns)}));
+        reshape(b.ordered(batch + inner + columns), {count(batch), count(inner), count(columns)}),
+        arithmetic);
     const std::string labels = batch + rows + columns;
     return term{reshape(product, shape_of(labels)), labels}.ordered(output_);
   }
@@ -180,8 +181,8 @@ class contraction {
 
 }  // namespace
 
-expr einsum(std::string_view subscripts, expr a, expr b) {
-  return contraction(subscripts, std::move(a), std::move(b)).result();
+expr einsum(std::string_view subscripts, expr a, expr b, f16_arithmetic arithmetic) {
+  return contraction(subscripts, std::move(a), std::move(b)).result(arithmetic);
 }
 
 }  // namespace claret

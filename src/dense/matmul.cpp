@@ -39,7 +39,7 @@ dims with_matrix(dims batch, std::int64_t rows, std::int64_t columns) {
   return batch;
 }
 
-expr matmul_with(expr a, expr b, const std::optional<tiling>& forced) {
+expr matmul_with(expr a, expr b, const std::optional<tiling>& forced, f16_arithmetic arithmetic) {
   const dims left = a.shape();
   const dims right = b.shape();
   const auto refuse = [&](std::string_view cause) {
@@ -71,7 +71,7 @@ expr matmul_with(expr a, expr b, const std::optional<tiling>& forced) {
   } else if (columns == 1 && batch_of(left).product() == 1) {
     // So is one matrix times a stack of vectors, if transposed.
     return reshape(matmul_with(reshape(std::move(b), {size.batches, depth}),
-                               transpose(reshape(std::move(a), {rows, depth})), forced),
+                               transpose(reshape(std::move(a), {rows, depth})), forced, arithmetic),
                    shape);
   } else {
     a = broadcast_to(std::move(a), with_matrix(batch, rows, depth));
@@ -80,12 +80,15 @@ expr matmul_with(expr a, expr b, const std::optional<tiling>& forced) {
   if (!forced && (size.rows == 1 || columns == 1)) {
     return reshape(with_vector(std::move(a), std::move(b), type), shape);
   }
-  return expr(make_product(std::move(a).node(), std::move(b).node(), size, shape, forced));
+  return expr(
+      make_product(std::move(a).node(), std::move(b).node(), size, shape, forced, arithmetic));
 }
 
 }  // namespace detail
 
-expr matmul(expr a, expr b) { return detail::matmul_with(std::move(a), std::move(b), {}); }
+expr matmul(expr a, expr b, f16_arithmetic arithmetic) {
+  return detail::matmul_with(std::move(a), std::move(b), {}, arithmetic);
+}
 
 expr outer(expr a, expr b) {
   const dims column{a.size(), 1};

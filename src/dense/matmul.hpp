@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "claret/array.hpp"
+#include "claret/matmul.hpp"
 #include "dense/tiling.hpp"
 #include "graph/node.hpp"
 
@@ -13,11 +13,12 @@ dims batch_of(const dims& shape);
 dims with_matrix(dims batch, std::int64_t rows, std::int64_t columns);
 
 /// `matmul` on the skeleton that `forced` names, for the tuner and the tests.
-expr matmul_with(expr a, expr b, const std::optional<tiling>& forced);
+expr matmul_with(expr a, expr b, const std::optional<tiling>& forced,
+                 f16_arithmetic arithmetic = f16_arithmetic::widened);
 
 /// The anchor of a product. In row-major order, `a` has the extents (batches, rows, depth), `b` has
 /// (batches, depth, columns), and the result, whatever its `shape`, has (batches, rows, columns).
 node_ptr make_product(node_ptr a, node_ptr b, const product_size& size, const dims& shape,
-                      const std::optional<tiling>& forced);
+                      const std::optional<tiling>& forced, f16_arithmetic arithmetic);
 
 }  // namespace claret::detail

@@ -7,11 +7,11 @@
 #define PATCH_WIDTH (ITEMS_ACROSS < 8 ? ITEMS_ACROSS : 8)
 #define SPARE_BYTES 0
 
-typedef real staged_t;
-typedef REALS(ROW_RUN) row_run_t;
-typedef REALS(COLUMN_RUN) column_run_t;
+typedef term1 staged_t;
+typedef TERMS(ROW_RUN) row_run_t;
+typedef TERMS(COLUMN_RUN) column_run_t;
 typedef struct {
-  column_run_t at[ITEM_ROWS][COLUMN_RUNS];
+  REALS(COLUMN_RUN) at[ITEM_ROWS][COLUMN_RUNS];
 } sums_t;
 
 // Where a work-item's run begins in the tile. Neighbours form a patch, and so share both operands.
@@ -30,7 +30,11 @@ INLINE void clear(sums_t* sums) {
   }
 }
 
-INLINE void accumulate(sums_t* sums, __local const real* a, __local const real* b) {
+INLINE void accumulate(sums_t* sums, __local const term1* a, __local const term1* b) {
+  column_run_t held[ITEM_ROWS][COLUMN_RUNS];
+  UNROLLED for (uint i = 0; i < ITEM_ROWS; ++i) {
+    UNROLLED for (uint j = 0; j < COLUMN_RUNS; ++j) held[i][j] = START_OF_RUN(sums->at[i][j]);
+  }
   DEPTH_LOOP for (uint k = 0; k < TILE_DEPTH; ++k) {
     row_run_t left[ROW_RUNS];
     column_run_t right[COLUMN_RUNS];
@@ -42,8 +46,13 @@ INLINE void accumulate(sums_t* sums, __local const real* a, __local const real* 
     }
     UNROLLED for (uint i = 0; i < ITEM_ROWS; ++i) {
       UNROLLED for (uint j = 0; j < COLUMN_RUNS; ++j) {
-        sums->at[i][j] += LANE(left[i / ROW_RUN], i % ROW_RUN) * right[j];
+        held[i][j] += TERM_LANE(left[i / ROW_RUN], i % ROW_RUN) * right[j];
       }
+    }
+  }
+  UNROLLED for (uint i = 0; i < ITEM_ROWS; ++i) {
+    UNROLLED for (uint j = 0; j < COLUMN_RUNS; ++j) {
+      sums->at[i][j] = AFTER_RUN(COLUMN_RUN, sums->at[i][j], held[i][j]);
     }
   }
 }

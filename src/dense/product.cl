@@ -1,6 +1,4 @@
 // What all the skeletons of matrix products share.
-#define JOIN_NOW(a, b) a##b
-#define JOIN(a, b) JOIN_NOW(a, b)
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 #define TARGET()  // What a core needs at the very start of the kernel.

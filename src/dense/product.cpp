@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "dense/access.hpp"
@@ -15,16 +16,24 @@ constexpr std::int64_t widest_access = 16;  // In bytes.
 
 std::int64_t per_access(dtype type) { return widest_access / std::int64_t(itemsize(type)); }
 
+// The terms of one tile are a run.
+tiling in_runs(tiling tile, bool in_half) {
+  if (in_half) tile.depth = std::min(tile.depth, half_run_length);
+  return tile;
+}
+
 }  // namespace
 
-product::product(stage& out, const product_size& given, const std::optional<tiling>& forced)
+product::product(stage& out, const product_size& given, const std::optional<tiling>& forced,
+                 f16_arithmetic arithmetic)
     : out(out),
       given(given),
       cell(is_complex(out.anchor().type) ? 2 : 1),
       size{given.batches, given.rows, given.columns * cell, given.depth * cell},
       type(real_type(out.anchor().type)),
       sum(sum_type(type)),
-      tile(forced ? *forced : choose_tiling(out.draft().device, type, size)),
+      in_half(computes_in_half(arithmetic, type, out.device())),
+      tile(in_runs(forced ? *forced : choose_tiling(out.draft().device, type, size), in_half)),
       depth_per_slice(slice_depth(out.device(), tile, size)),
       slices(ceil_div(size.depth, depth_per_slice)) {
   if (slices > 1) partial_sums = out.scratch(sum, slices * size.batches * size.rows * size.columns);
@@ -66,6 +75,7 @@ int product::store_width(int most) const {
 product_writer::product_writer(const product& work, std::string name)
     : kernel_writer(work.out, std::move(name)), work_(work), text_(product_cl) {
   define("REAL", library().type(work.sum));
+  include_terms(library(), work.sum, work.in_half);
   define("TILE_DEPTH", work.tile.depth);
   define("ITEM_ROWS", work.tile.item_rows);
   define("ITEM_COLUMNS", work.tile.item_columns);

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "codegen/kernel_writer.hpp"
+#include "dense/terms.hpp"
 #include "dense/tiling.hpp"
 
 namespace claret::detail {
@@ -23,7 +24,8 @@ struct lanes {
 /// the depth and columns in which each element of B has become [[re, im], [-im, re]].
 class product {
  public:
-  product(stage& out, const product_size& given, const std::optional<tiling>& forced);
+  product(stage& out, const product_size& given, const std::optional<tiling>& forced,
+          f16_arithmetic arithmetic);
 
   const node& operand(side which) const { return out.operand(which == side::a ? 0 : 1); }
   std::int64_t lines(side which) const { return which == side::a ? size.rows : size.columns; }
@@ -46,6 +48,7 @@ class product {
   product_size size;   ///< Counting real numbers.
   dtype type;          ///< Of those numbers.
   dtype sum;
+  bool in_half;  ///< Whether `blocks` and `tiles` multiply in f16.
   tiling tile;
   std::int64_t depth_per_slice;
   std::int64_t slices;

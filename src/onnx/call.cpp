@@ -41,6 +41,10 @@ expr call::stored(std::size_t index) const {
   return tensor.stored.emplace(narrow.data);
 }
 
+f16_arithmetic call::arithmetic() const {
+  return net.options.precision == precision::low ? f16_arithmetic::native : f16_arithmetic::widened;
+}
+
 const value& call::settled(std::size_t index) const {
   if (!at(index).constant) settle_();
   return at(index);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "claret/matmul.hpp"
 #include "onnx/graph.hpp"
 
 namespace claret::onnx {
@@ -31,6 +32,9 @@ class call {
   /// An input as the model's precision and storage mode want it in memory. Later nodes read it from
   /// there as well, so that it is stored only once.
   expr stored(std::size_t index) const;
+
+  /// How convolutions and products compute in the model's precision.
+  f16_arithmetic arithmetic() const;
 
   /// An input that can be waited for. Unless it is constant, that rules out compiling the model.
   const value& settled(std::size_t index) const;

@@ -78,7 +78,8 @@ expr pool(window_job job, std::string_view name, expr x, const dims& window,
 
 }  // namespace
 
-expr conv(expr x, expr weights, const window_options& options, std::int64_t groups) {
+expr conv(expr x, expr weights, const window_options& options, std::int64_t groups,
+          f16_arithmetic arithmetic) {
   window_geometry geometry("conv", x.shape(), window_of(weights), options);
   geometry.place_windows();
   const std::int64_t outputs = weights.shape()[0];
@@ -96,16 +97,18 @@ expr conv(expr x, expr weights, const window_options& options, std::int64_t grou
   x = with_channels_last(astype(std::move(x), type), geometry);
   const expr matrix = reshape(in_reading_order(astype(std::move(weights), type)), {-1, outputs});
   if (inputs == 1 && outputs == groups)
-    return slide_window(window_job::weigh, geometry, std::move(x), matrix);
+    return slide_window(window_job::weigh, geometry, std::move(x), {{matrix, 1, arithmetic}});
   if (groups > 1 || !suits_a_product(geometry, outputs, x.device().info()))
-    return slide_window(window_job::mix, geometry, std::move(x), matrix, groups);
+    return slide_window(window_job::mix, geometry, std::move(x), {{matrix, groups, arithmetic}});
   const expr rows = patches(std::move(x), geometry);
-  return reshape(geometry.channels_last ? matmul(rows, matrix)
-                                        : matmul(transpose(matrix), swapaxes(rows, 1, 2)),
+  return reshape(geometry.channels_last
+                     ? matmul(rows, matrix, arithmetic)
+                     : matmul(transpose(matrix), swapaxes(rows, 1, 2), arithmetic),
                  shape);
 }
 
-expr conv_transpose(expr x, expr weights, const window_options& options, std::int64_t groups) {
+expr conv_transpose(expr x, expr weights, const window_options& options, std::int64_t groups,
+                    f16_arithmetic arithmetic) {
   const window_geometry geometry("conv_transpose", x.shape(), window_of(weights), options);
   if (groups < 1 || geometry.channels % groups != 0 || weights.shape()[0] != geometry.channels) {
     fail("conv_transpose: weights of shape {} do not suit {} channels in {} groups",
@@ -131,7 +134,8 @@ expr conv_transpose(expr x, expr weights, const window_options& options, std::in
   swapped[0] = groups * outputs;
   swapped[1] = inputs;
   weights = reshape(std::move(weights), {groups, inputs, outputs, geometry.window.product()});
-  return conv(x.at(kept), reshape(swapaxes(std::move(weights), 1, 2), swapped), plain, groups);
+  return conv(x.at(kept), reshape(swapaxes(std::move(weights), 1, 2), swapped), plain, groups,
+              arithmetic);
 }
 
 expr pack_conv_weights(expr weights) {

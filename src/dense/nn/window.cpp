@@ -8,6 +8,7 @@
 
 #include "dense/nn/window.cl.hpp"
 #include "dense/nn/window_walk.cl.hpp"
+#include "dense/terms.hpp"
 #include "graph/number.hpp"
 #include "plan/map.hpp"
 
@@ -23,7 +24,8 @@ struct item_shape {
 
 class window_writer {
  public:
-  window_writer(stage& out, window_job job, const window_geometry& geometry, std::int64_t groups)
+  window_writer(stage& out, window_job job, const window_geometry& geometry, std::int64_t groups,
+                f16_arithmetic arithmetic)
       : out_(out),
         job_(job),
         geometry_(geometry),
@@ -33,7 +35,10 @@ class window_writer {
         pixels_(geometry.batch * geometry.output.product()),
         outputs_(out.anchor().size / pixels_ / groups),
         item_(choose_item()),
-        kernel_(out, job <= window_job::weigh ? "conv" : "pool") {}
+        kernel_(out, job <= window_job::weigh ? "conv" : "pool") {
+    include_terms(kernel_.library(), sum_,
+                  computes_in_half(arithmetic, out.anchor().type, out.device()));
+  }
 
   void launch() {
     define_walk();
@@ -182,9 +187,8 @@ class window_writer {
     const std::int64_t lanes =
         out_.device().vector_bytes / std::max<std::int64_t>(std::int64_t(itemsize(sum_)), 4);
     const auto width = static_cast<int>(std::gcd(inputs(), lanes));
-    kernel_.define("RUN", kernel_.library().type(sum_, width));
-    kernel_.define("RUN_WIDTH", width);
-    kernel_.load_hook("load_run", out_.operand(0), {input_extents(), width}, sum_);
+    kernel_.define("COPY_WIDTH", width);
+    kernel_.load_hook("load_channels", out_.operand(0), {input_extents(), width}, sum_);
   }
 
   void write_store(std::string_view name, int width) {
@@ -218,13 +222,15 @@ class window_writer {
 
 class window_skeleton final : public skeleton {
  public:
-  window_skeleton(window_job job, const window_geometry& geometry, std::int64_t groups)
-      : job_(job), geometry_(geometry), groups_(groups) {}
+  window_skeleton(window_job job, const window_geometry& geometry, std::int64_t groups,
+                  f16_arithmetic arithmetic)
+      : job_(job), geometry_(geometry), groups_(groups), arithmetic_(arithmetic) {}
 
   std::string_view name() const override { return geometry_.operation; }
 
   void add_to_key(std::vector<std::int64_t>& key) const override {
-    key.insert(key.end(), {static_cast<int>(job_), groups_, geometry_.channels_last ? 1 : 0});
+    key.insert(key.end(), {static_cast<int>(job_), groups_, static_cast<int>(arithmetic_),
+                           geometry_.channels_last ? 1 : 0});
     for (const dims* list : {&geometry_.window, &geometry_.strides, &geometry_.dilations,
                              &geometry_.before, &geometry_.after}) {
       key.insert(key.end(), list->begin(), list->end());
@@ -235,24 +241,30 @@ class window_skeleton final : public skeleton {
     return {.operands = std::vector(job_ <= window_job::weigh ? 2 : 1, front::cheap), .tail = true};
   }
 
-  void emit(stage& out) const override { window_writer(out, job_, geometry_, groups_).launch(); }
+  void emit(stage& out) const override {
+    window_writer(out, job_, geometry_, groups_, arithmetic_).launch();
+  }
 
  private:
   window_job job_;
   window_geometry geometry_;
   std::int64_t groups_;
+  f16_arithmetic arithmetic_;
 };
 
 }  // namespace
 
 expr slide_window(window_job job, const window_geometry& geometry, expr x,
-                  std::optional<expr> weights, std::int64_t groups) {
+                  const std::optional<window_weights>& weights) {
   const dtype type = x.dtype();
-  const dims shape = geometry.result_shape(weights ? weights->shape().back() : geometry.channels);
+  const dims shape =
+      geometry.result_shape(weights ? weights->matrix.shape().back() : geometry.channels);
   std::vector<node_ptr> operands{std::move(x).node()};
-  if (weights) operands.push_back(weights->node());
-  return expr(make_anchor(std::make_shared<window_skeleton>(job, geometry, groups),
-                          std::move(operands), type, shape));
+  if (weights) operands.push_back(weights->matrix.node());
+  const auto slider =
+      std::make_shared<window_skeleton>(job, geometry, weights ? weights->groups : 1,
+                                        weights ? weights->arithmetic : f16_arithmetic::widened);
+  return expr(make_anchor(slider, std::move(operands), type, shape));
 }
 
 }  // namespace claret::detail

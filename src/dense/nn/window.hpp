@@ -16,9 +16,14 @@ enum class window_job : std::uint8_t {
   padded_average,  ///< Of those inside its padding.
 };
 
-/// `x` has its channels last, whatever order `geometry` asks of the result. `weights` is a matrix
-/// of (taps * channels / groups, outputs).
+struct window_weights {
+  expr matrix;  ///< Of (taps * channels / groups, outputs).
+  std::int64_t groups;
+  f16_arithmetic arithmetic;
+};
+
+/// `x` has its channels last, whatever order `geometry` asks of the result.
 expr slide_window(window_job job, const window_geometry& geometry, expr x,
-                  std::optional<expr> weights = {}, std::int64_t groups = 1);
+                  const std::optional<window_weights>& weights = {});
 
 }  // namespace claret::detail

@@ -102,8 +102,9 @@ expr last(const expr& x) { return to_channels_last(x, x.ndim()); }
 expr convolve(const call& c, const expr& x, const expr& weights) {
   const window_attributes window(c, space_of(weights));
   const std::int64_t groups = c.op.integer("group", 1);
-  if (c.op.type != "ConvTranspose") return conv(last(x), weights, window.forward(), groups);
-  return conv_transpose(last(x), weights, window.transposed(), groups);
+  if (c.op.type != "ConvTranspose")
+    return conv(last(x), weights, window.forward(), groups, c.arithmetic());
+  return conv_transpose(last(x), weights, window.transposed(), groups, c.arithmetic());
 }
 
 value conv_operator(const call& c) {
@@ -131,7 +132,8 @@ expr gemm(const call& c) {
     return c.op.real(factor, 1) == 1 ? x : x * c.op.real(factor);
   };
   const dtype type = c[0].dtype();
-  const expr y = scaled(astype(matmul(operand(0, "transA"), operand(1, "transB")), type), "alpha");
+  const expr product = matmul(operand(0, "transA"), operand(1, "transB"), c.arithmetic());
+  const expr y = scaled(astype(product, type), "alpha");
   return c.has(2) && c.op.real("beta", 1) != 0 ? astype(y + scaled(c[2], "beta"), type)
                                                : astype(y, type);
 }
@@ -140,7 +142,8 @@ expr gemm(const call& c) {
 expr einsum_operator(const call& c) {
   if (c.has(2)) reject<unsupported>("more than two operands are not supported");
   std::string equation = c.op.text("equation");
-  if (c.has(1)) return astype(einsum(equation, c.stored(0), c.stored(1)), c[0].dtype());
+  if (c.has(1))
+    return astype(einsum(equation, c.stored(0), c.stored(1), c.arithmetic()), c[0].dtype());
   equation.insert(std::min(equation.find('-'), equation.size()), ",");
   return einsum(equation, c[0], ones({}, c[0].dtype(), c.net.device));
 }
@@ -220,7 +223,9 @@ operator_rows layer_operators() {
       pool("MaxPool", max_pool),
       pool("AveragePool", average_pool),
       {"MatMul",
-       [](const call& c) { return astype(matmul(c.stored(0), c.stored(1)), c[0].dtype()); }},
+       [](const call& c) {
+         return astype(matmul(c.stored(0), c.stored(1), c.arithmetic()), c[0].dtype());
+       }},
       {"Gemm", gemm},
       {"Einsum", einsum_operator},
       {"QuantizeLinear", quantize_linear},
