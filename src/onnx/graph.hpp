@@ -29,7 +29,10 @@ graph parse(const std::filesystem::path& path, const options& settings, const de
 /// Checks a parsed graph, puts its nodes in order, and does all work that needs no input.
 void prepare(graph& net);
 
-/// The element type with this number in `TensorProto`. Without f64, f32 stands in for it.
+/// The element type with this number in `TensorProto`. Throws `unsupported` if claret lacks it.
+dtype declared_type(std::int64_t code);
+
+/// The same on a device. Without f64, f32 stands in for it.
 dtype element_type(std::int64_t code, const device& target);
 
 /// Empty for both names of the standard domain.

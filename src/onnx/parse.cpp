@@ -14,28 +14,6 @@ namespace fs = std::filesystem;
 using ::onnx::AttributeProto;
 using ::onnx::TensorProto;
 
-dtype declared_type(std::int64_t code) {
-  switch (code) {
-    case TensorProto::FLOAT: return dtype::f32;
-    case TensorProto::DOUBLE: return dtype::f64;
-    case TensorProto::FLOAT16: return dtype::f16;
-    case TensorProto::BOOL: return dtype::boolean;
-    case TensorProto::INT8: return dtype::i8;
-    case TensorProto::INT16: return dtype::i16;
-    case TensorProto::INT32: return dtype::i32;
-    case TensorProto::INT64: return dtype::i64;
-    case TensorProto::UINT8: return dtype::u8;
-    case TensorProto::UINT16: return dtype::u16;
-    case TensorProto::UINT32: return dtype::u32;
-    case TensorProto::UINT64: return dtype::u64;
-    default: break;
-  }
-  const auto number = static_cast<int>(code);
-  reject<unsupported>("the element type {} is not supported",
-                      TensorProto::DataType_IsValid(number) ? TensorProto::DataType_Name(number)
-                                                            : std::to_string(code));
-}
-
 template <class Message>
 Message read_message(const fs::path& path, std::string_view kind) {
   std::ifstream file(path, std::ios::binary);
@@ -193,6 +171,28 @@ class reader {
 };
 
 }  // namespace
+
+dtype declared_type(std::int64_t code) {
+  switch (code) {
+    case TensorProto::FLOAT: return dtype::f32;
+    case TensorProto::DOUBLE: return dtype::f64;
+    case TensorProto::FLOAT16: return dtype::f16;
+    case TensorProto::BOOL: return dtype::boolean;
+    case TensorProto::INT8: return dtype::i8;
+    case TensorProto::INT16: return dtype::i16;
+    case TensorProto::INT32: return dtype::i32;
+    case TensorProto::INT64: return dtype::i64;
+    case TensorProto::UINT8: return dtype::u8;
+    case TensorProto::UINT16: return dtype::u16;
+    case TensorProto::UINT32: return dtype::u32;
+    case TensorProto::UINT64: return dtype::u64;
+    default: break;
+  }
+  const auto number = static_cast<int>(code);
+  reject<unsupported>("the element type {} is not supported",
+                      TensorProto::DataType_IsValid(number) ? TensorProto::DataType_Name(number)
+                                                            : std::to_string(code));
+}
 
 dtype element_type(std::int64_t code, const device& target) {
   const dtype type = declared_type(code);

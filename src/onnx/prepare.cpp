@@ -18,6 +18,15 @@ bool is_standard(const graph& net, const node& op) {
   return net.options.operators.find(op) == nullptr;
 }
 
+std::optional<std::string> objection(const operator_row& row, const node& op) try {
+  if (row.screen != nullptr) row.screen(op);
+  return std::nullopt;
+} catch (const unsupported& problem) {
+  return problem.what();
+} catch (const input_error& problem) {
+  reject("{}: {}", title_of(op), problem.what());
+}
+
 void require_support(const graph& net) {
   std::set<std::string> missing;
   for (const node& op : net.nodes) {
@@ -31,6 +40,8 @@ void require_support(const graph& net) {
       reject("the model does not say which opset it uses");
     } else if (op.opset > newest_opset) {
       missing.insert(fmt::format("opset {} (the newest is {})", op.opset, newest_opset));
+    } else if (const std::optional<std::string> cause = objection(*row, op)) {
+      missing.insert(fmt::format("{} ({})", op.type, *cause));
     }
   }
   if (!missing.empty())
@@ -137,7 +148,7 @@ std::string add_constant(graph& net, const expr& data) {
 bool fold_into_conv(graph& net, node& conv, const node& norm) {
   const auto weights = constant_inputs(net, conv, 1);
   const auto statistics = constant_inputs(net, norm, 1);
-  if (!weights || !statistics || norm.integer("training_mode", 0) != 0) return false;
+  if (!weights || !statistics) return false;
   const call c(net, conv, *weights, {});
   const call n(net, norm, *statistics, {});
   if (!c.has(1) || c[1].ndim() < 3) return false;

@@ -117,6 +117,17 @@ TEST_F(Model, RefusesBadGraphsAtLoad) {
   EXPECT_TRUE(refuses("y = Add (v, w)", "Add 'y': add", {{"v", {2}}, {"w", {3}}}));
 }
 
+TEST_F(Model, ListsUnsupportedAttributesWithTheOperatorsAtLoad) {
+  EXPECT_TRUE(refuses(R"(a = Det (x)
+                         b = BatchNormalization <training_mode = 1> (a, x, x, x, x)
+                         c = Cast <to = 8> (b)
+                         y = ScatterND <reduction = "mul"> (c, x, x))",
+                      "unsupported operators: BatchNormalization (training is not supported), "
+                      "Cast (the element type STRING is not supported), Det, "
+                      "ScatterND (the reduction 'mul' is not supported)"));
+  EXPECT_TRUE(refuses("y = Cast (x)", "Cast 'y': the attribute 'to' is missing"));
+}
+
 TEST_F(Model, RefusesEveryTruncationOfAFile) {
   const std::string whole = support::read_file(support::write_model(
       folder, "(float[2] x) => (float[2] y) { y = Add (x, w) }", {{"w", {2}}}));

@@ -76,13 +76,21 @@ expr clip_operator(const call& c, expr x) {
   return x;
 }
 
+constexpr double usual_dropout_ratio = 0.5;
+
+void refuse_dropping(double ratio) {
+  if (ratio != 0) reject<unsupported>("training is not supported");
+}
+
+// An attribute asks for training before opset 7, and an input from opset 12 on.
+void screen_dropout(const node& op) {
+  if (op.opset < 7 && op.integer("is_test", 0) == 0)
+    refuse_dropping(op.real("ratio", usual_dropout_ratio));
+}
+
 values dropout(const call& c) {
-  const bool trains =
-      c.has(2) ? c.number_of(2).as<bool>() : c.op.opset < 7 && c.op.integer("is_test", 0) == 0;
-  const auto ratio = [&] {
-    return c.has(1) ? c.number_of(1).as<double>() : c.op.real("ratio", 0.5);
-  };
-  if (trains && ratio() != 0) reject<unsupported>("training is not supported");
+  if (c.has(2) && c.number_of(2).as<bool>())
+    refuse_dropping(c.has(1) ? c.number_of(1).as<double>() : usual_dropout_ratio);
   const dtype mask = c.op.opset < 10 ? c[0].dtype() : dtype::boolean;
   return {c.input(0), ones(c[0].shape(), mask, c.net.device)};
 }
@@ -189,10 +197,11 @@ operator_rows arithmetic_and_logic() {
       unary("Cast",
             [](const call& c, const expr& x) {
               return astype(x, element_type(c.op.integer("to"), c.net.device));
-            }),
+            })
+          .screened_by([](const node& op) { declared_type(op.integer("to")); }),
       unary("CastLike", [](const call& c, const expr& x) { return astype(x, c[1].dtype()); }),
       {"Identity", [](const call& c) { return c.input(0); }},
-      {"Dropout", 2, dropout},
+      operator_row("Dropout", 2, dropout).screened_by(screen_dropout),
   };
 }
 

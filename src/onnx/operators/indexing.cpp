@@ -52,20 +52,25 @@ std::vector<subscript> tuple_subscripts(const call& c) {
   return subscripts;
 }
 
-expr scatter(const call& c, const std::vector<subscript>& subscripts) {
-  const std::string reduction = c.op.text("reduction", "none");
-  array result = c[0];
-  if (reduction == "none") {
-    result.set(subscripts, c[2]);
-  } else if (reduction == "add") {
-    result.add_at(subscripts, c[2]);
-  } else {
+bool scatter_adds(const node& op) {
+  const std::string reduction = op.text("reduction", "none");
+  if (reduction != "none" && reduction != "add")
     reject<unsupported>("the reduction '{}' is not supported", reduction);
-  }
-  return result;
+  return reduction == "add";
 }
 
-expr scatter_elements(const call& c) { return scatter(c, element_subscripts(c)); }
+operator_row scatter(std::string_view type, std::vector<subscript> (*subscripts_of)(const call&)) {
+  const auto apply = [=](const call& c) -> expr {
+    array result = c[0];
+    if (scatter_adds(c.op)) {
+      result.add_at(subscripts_of(c), c[2]);
+    } else {
+      result.set(subscripts_of(c), c[2]);
+    }
+    return result;
+  };
+  return operator_row(type, apply).screened_by([](const node& op) { scatter_adds(op); });
+}
 
 expr one_hot(const call& c) {
   const auto depth = c.number_of(1).as<std::int64_t>();
@@ -110,9 +115,9 @@ operator_rows indexing_operators() {
       {"Gather", gather},
       {"GatherElements", [](const call& c) { return c[0].at(element_subscripts(c)); }},
       {"GatherND", [](const call& c) { return c[0].at(tuple_subscripts(c)); }},
-      {"Scatter", scatter_elements},
-      {"ScatterElements", scatter_elements},
-      {"ScatterND", [](const call& c) { return scatter(c, tuple_subscripts(c)); }},
+      scatter("Scatter", element_subscripts),
+      scatter("ScatterElements", element_subscripts),
+      scatter("ScatterND", tuple_subscripts),
       {"OneHot", one_hot},
       {"TopK", 2, top_k_operator},
       {"NonZero", non_zero},

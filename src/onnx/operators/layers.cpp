@@ -138,9 +138,12 @@ expr gemm(const call& c) {
                                                : astype(y, type);
 }
 
+void screen_einsum(const node& op) {
+  if (op.inputs.size() > 2) reject<unsupported>("more than two operands are not supported");
+}
+
 // A single operand is multiplied by 1.
 expr einsum_operator(const call& c) {
-  if (c.has(2)) reject<unsupported>("more than two operands are not supported");
   std::string equation = c.op.text("equation");
   if (c.has(1))
     return astype(einsum(equation, c.stored(0), c.stored(1), c.arithmetic()), c[0].dtype());
@@ -148,9 +151,13 @@ expr einsum_operator(const call& c) {
   return einsum(equation, c[0], ones({}, c[0].dtype(), c.net.device));
 }
 
+void screen_quantization(const node& op) {
+  if (op.integer("block_size", 0) != 0) reject<unsupported>("blocks are not supported");
+  if (const std::int64_t code = op.integer("output_dtype", 0); code != 0) declared_type(code);
+}
+
 // Inputs 1 and 2 as the scale and the zero point of input 0.
 quantization quantization_of(const call& c) {
-  if (c.op.integer("block_size", 0) != 0) reject<unsupported>("blocks are not supported");
   const auto parameter = [](const expr& given) {
     return given.size() == 1 ? reshape(given, {}) : given;
   };
@@ -227,9 +234,9 @@ operator_rows layer_operators() {
          return astype(matmul(c.stored(0), c.stored(1), c.arithmetic()), c[0].dtype());
        }},
       {"Gemm", gemm},
-      {"Einsum", einsum_operator},
-      {"QuantizeLinear", quantize_linear},
-      {"DequantizeLinear", dequantize_linear},
+      operator_row("Einsum", einsum_operator).screened_by(screen_einsum),
+      operator_row("QuantizeLinear", quantize_linear).screened_by(screen_quantization),
+      operator_row("DequantizeLinear", dequantize_linear).screened_by(screen_quantization),
       {"DynamicQuantizeLinear", 3, dynamic_quantize},
       {"ConvInteger", conv_integer},
       {"QLinearConv", quantized_conv},

@@ -16,9 +16,12 @@ value scaled_by_channel(const value& x, const expr& scale, const expr& shift) {
       [](const std::vector<expr>& v) { return astype((v[0] * v[1]) + v[2], v[0].dtype()); });
 }
 
+void screen_batch_normalization(const node& op) {
+  if (op.integer("training_mode", 0) != 0) reject<unsupported>("training is not supported");
+  if (op.integer("spatial", 1) == 0) reject<unsupported>("spatial = 0 is not supported");
+}
+
 value batch_normalization(const call& c) {
-  if (c.op.integer("training_mode", 0) != 0) reject<unsupported>("training is not supported");
-  if (c.op.integer("spatial", 1) == 0) reject<unsupported>("spatial = 0 is not supported");
   const array factor = c[1] / sqrt(c[4] + epsilon_of(c));
   return scaled_by_channel(c.input(0), factor, array(c[2] - (c[3] * factor)));
 }
@@ -65,7 +68,8 @@ expr local_response_normalization(const call& c) {
 
 operator_rows normalization_operators() {
   return {
-      {"BatchNormalization", batch_normalization},
+      operator_row("BatchNormalization", batch_normalization)
+          .screened_by(screen_batch_normalization),
       {"InstanceNormalization",
        [](const call& c) {
          return scaled_by_channel(instance_norm(c[0], epsilon_of(c)), c[1], c[2]);

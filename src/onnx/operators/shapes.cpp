@@ -226,7 +226,9 @@ operator_rows shape_operators() {
        [](const call& c) {
          return arange(c.number_of(0), c.number_of(1), c.number_of(2), c[0].dtype(), c.net.device);
        }},
-      {"EyeLike", eye_like},
+      operator_row("EyeLike", eye_like).screened_by([](const node& op) {
+        if (op.has("dtype")) declared_type(op.integer("dtype"));
+      }),
       {"Trilu", trilu},
   };
 }

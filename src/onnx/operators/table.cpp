@@ -8,6 +8,11 @@ operator_row::operator_row(std::string_view type, std::function<value(const call
     : operator_row(type, 1,
                    [only = std::move(function)](const call& c) { return values{only(c)}; }) {}
 
+operator_row operator_row::screened_by(void (*check)(const node&)) && {
+  screen = check;
+  return std::move(*this);
+}
+
 const operator_row* find_operator(const node& op) {
   static const auto table = [] {
     std::map<std::string_view, operator_row> rows;

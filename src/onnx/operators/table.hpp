@@ -21,9 +21,13 @@ struct operator_row {
                std::function<values(const call&)> function)
       : type(type), most_outputs(most_outputs), apply(std::move(function)) {}
 
+  /// This row with a check that throws `unsupported` for the nodes that `apply` cannot take.
+  operator_row screened_by(void (*check)(const node&)) &&;
+
   std::string_view type;
   std::size_t most_outputs;
   std::function<values(const call&)> apply;
+  void (*screen)(const node&) = nullptr;  ///< Runs when the model is loaded.
 };
 
 using operator_rows = std::vector<operator_row>;
