@@ -16,9 +16,9 @@ constexpr std::int64_t widest_access = 16;  // In bytes.
 
 std::int64_t per_access(dtype type) { return widest_access / std::int64_t(itemsize(type)); }
 
-// The terms of one tile are a run.
+// The terms of one tile are a run. Only a CPU's tiles are deeper than that may be.
 tiling in_runs(tiling tile, bool in_half) {
-  if (in_half) tile.depth = std::min(tile.depth, half_run_length);
+  if (in_half && tile.method == method::blocks) tile.depth = std::min(tile.depth, half_run_length);
   return tile;
 }
 

@@ -66,7 +66,8 @@ struct conv_case {
   }
 };
 
-void expect_right(const conv_case& test, bool channels_last, cr::dtype type = cr::dtype::f32) {
+void expect_right(const conv_case& test, bool channels_last, cr::dtype type = cr::dtype::f32,
+                  cr::f16_arithmetic arithmetic = cr::f16_arithmetic::widened) {
   SCOPED_TRACE(to_string(test.input) + " * " + to_string(test.weights));
   const doubles x = random_values(test.input.product(), 1);
   const doubles w = random_values(test.weights.product(), 2);
@@ -79,7 +80,8 @@ void expect_right(const conv_case& test, bool channels_last, cr::dtype type = cr
   const cr::array weights = cr::pack_conv_weights(upload(w, test.weights, type));
   cr::array y;
   const cr::counters used = support::counted([&] {
-    y = cr::relu(cr::conv(input, weights, test.options(channels_last), test.groups) + 0.25);
+    y = cr::relu(cr::conv(input, weights, test.options(channels_last), test.groups, arithmetic) +
+                 0.25);
   });
   EXPECT_EQ(used.launches, 1);
   EXPECT_TRUE(all_close(cr::moveaxis(y, axis, 1), expected, type == cr::dtype::f32 ? 1e-5 : 2e-2));
@@ -98,6 +100,32 @@ TEST(Conv, TakesOtherRanksOrdersAndTypes) {
   expect_right({{1, 16, 31}, {16, 1, 5}, 1, 1, 2, 2, 16}, true, cr::dtype::f16);
 }
 
+// In f16, 2048 + 1 is 2048. So small terms are lost next to a large one, but only within its run.
+void expect_runs_in_f16(const cr::dims& weights_shape, std::int64_t groups) {
+  const std::int64_t outputs = weights_shape[0];
+  const std::int64_t terms = weights_shape.product(1);
+  const std::int64_t places = 5;
+  const cr::array x =
+      cr::ones({1, weights_shape[2] + places - 1, groups * weights_shape[1]}, cr::dtype::f16);
+  doubles w(outputs * terms, 1);
+  for (std::int64_t output = 0; output < outputs; ++output) w[output * terms] = 2048;
+  const cr::array weights = upload(w, weights_shape, cr::dtype::f16);
+  const bool has_f16 = cr::default_device().info().has_extension("cl_khr_fp16");
+  const cr::expr y =
+      cr::conv(x, weights, {.channels_last = true}, groups, cr::f16_arithmetic::native);
+  const auto exact = static_cast<double>(2047 + terms);
+  for (const double sum : support::download(y)) {
+    EXPECT_GE(sum, has_f16 ? exact - 32 : exact);
+    EXPECT_LE(sum, has_f16 ? exact - 8 : exact);
+  }
+}
+
+TEST(Conv, NativeArithmeticSumsShortRunsInF16) {
+  expect_runs_in_f16({96, 27, 3}, 1);
+  expect_runs_in_f16({4, 3, 27}, 1);
+  expect_runs_in_f16({4, 1, 81}, 4);
+}
+
 TEST(Conv, SweepOverGeometries) {
   if (std::getenv("CLARET_SWEEP") == nullptr) GTEST_SKIP() << "set CLARET_SWEEP=1";
   for (unsigned seed = 0; seed < 40; ++seed) {
@@ -108,14 +136,15 @@ TEST(Conv, SweepOverGeometries) {
     const std::int64_t groups = std::array{1, 1, 3, 8}.at(roll(0, 4));
     const std::int64_t inputs = std::array{1, 2, 8, 12}.at(roll(1, 4));
     const std::int64_t outputs = std::array{1, 7, 16, 100}.at(roll(2, 4));
-    expect_right({{1 + roll(3, 2), groups * inputs, 5 + roll(4, 4), 7},
-                  {groups * outputs, inputs, 1 + roll(5, 3), 1 + roll(6, 3)},
-                  1 + roll(7, 2),
-                  1 + roll(8, 2),
-                  roll(9, 3),
-                  roll(10, 3),
-                  groups},
-                 roll(11, 2) == 0);
+    const conv_case test{{1 + roll(3, 2), groups * inputs, 5 + roll(4, 4), 7},
+                         {groups * outputs, inputs, 1 + roll(5, 3), 1 + roll(6, 3)},
+                         1 + roll(7, 2),
+                         1 + roll(8, 2),
+                         roll(9, 3),
+                         roll(10, 3),
+                         groups};
+    expect_right(test, roll(11, 2) == 0);
+    expect_right(test, roll(11, 2) == 0, cr::dtype::f16, cr::f16_arithmetic::native);
   }
 }
 

@@ -92,6 +92,19 @@ TEST_F(Model, HalfStorageCostsOnlyTheInputsConversion) {
   EXPECT_LE(net.inspect({{"x", images}}).size(), 4);
 }
 
+TEST_F(Model, LowPrecisionComputesInF16WhereTheDeviceCan) {
+  const auto product_in = [&](cr::precision mode) {
+    const cr::array x = upload(support::random_values(1280), {20, 64});
+    return load("(float[20, 64] x) => (float[20, 32] y) { y = MatMul (x, w) }", {{"w", {64, 32}}},
+                {.precision = mode})
+        .run({{"x", x}})[0];
+  };
+  const double change =
+      relative_error(product_in(cr::precision::low), product_in(cr::precision::normal));
+  EXPECT_EQ(change > 0, cr::default_device().info().has_extension("cl_khr_fp16"));
+  EXPECT_LE(change, 5e-3);
+}
+
 TEST_F(Model, ShapesMayDependOnValues) {
   const cr::onnx::model net =
       load("(float[4] x) => (int64[1, K] y) { r = Relu (x) y = NonZero (r) }");
