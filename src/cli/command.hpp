@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
@@ -39,6 +40,9 @@ struct command {
 
 /// Prints the one document that `--json` asks for.
 void print_json(const nlohmann::ordered_json& document);
+
+exit_status status_for(const std::exception& problem);
+void print_error(const std::exception& problem);
 
 /// A static object of this type adds a command to the program.
 struct registration {

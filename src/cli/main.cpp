@@ -47,11 +47,6 @@ exit_status run(int argc, char** argv) {
       ->run(common);
 }
 
-int report(const std::exception& problem, exit_status status) {
-  std::cerr << "claret: " << problem.what() << '\n';
-  return static_cast<int>(status);
-}
-
 }  // namespace
 
 registration::registration(command (*describe)()) noexcept {
@@ -66,18 +61,23 @@ void print_json(const nlohmann::ordered_json& document) {
   fmt::print("{}\n", document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
+exit_status status_for(const std::exception& problem) {
+  if (dynamic_cast<const input_error*>(&problem) != nullptr) return exit_status::bad_input;
+  if (dynamic_cast<const device_error*>(&problem) != nullptr) return exit_status::device_failed;
+  return exit_status::job_failed;
+}
+
+void print_error(const std::exception& problem) {
+  std::cerr << "claret: " << problem.what() << '\n';
+}
+
 }  // namespace claret::cli
 
 int main(int argc, char** argv) {
-  using claret::cli::exit_status;
-  using claret::cli::report;
   try {
     return static_cast<int>(claret::cli::run(argc, argv));
-  } catch (const claret::input_error& problem) {
-    return report(problem, exit_status::bad_input);
-  } catch (const claret::device_error& problem) {
-    return report(problem, exit_status::device_failed);
   } catch (const std::exception& problem) {
-    return report(problem, exit_status::job_failed);
+    claret::cli::print_error(problem);
+    return static_cast<int>(claret::cli::status_for(problem));
   }
 }
