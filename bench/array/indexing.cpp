@@ -52,5 +52,23 @@ const suite indexing("indexing", [] {
   }
 });
 
+const suite stencil("stencil", [] {
+  constexpr cr::slice inner{1, -1}, before{0, -2}, after{2};
+  for (const std::int64_t side : {64, on_gpu() ? 4096 : 1024}) {
+    cr::array u = random_array({side, side});
+    const auto mean = [&] {
+      return (u(before, inner) + u(after, inner) + u(inner, before) + u(inner, after)) / 4;
+    };
+    const double apart = time_of([&] {
+      const cr::array next = mean();
+      u.set({inner, inner}, next);
+    });
+    report({.work = fmt::format("5-point stencil by slices, {0} x {0} f32", side),
+            .seconds = time_of([&] { u.set({inner, inner}, mean()); }),
+            .bytes = 8.0 * static_cast<double>(u.size()),
+            .peers = {{"two statements", apart}}});
+  }
+});
+
 }  // namespace
 }  // namespace bench

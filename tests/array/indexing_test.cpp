@@ -86,6 +86,22 @@ TEST(Indexing, ADeviceScalarPicksARowInPlaceInsideALoop) {
   EXPECT_TRUE(all_close(basis(slice{-2}, slice{3}), doubles{193, 194, 1, 1}));
 }
 
+TEST(Indexing, SmallStencilIsOnePassOnAGpu) {
+  constexpr int columns = 37;
+  cr::array u = counting({2, 23, columns});
+  doubles expected = download(u);
+  for (int i = 0; i < u.size(); ++i) {
+    const int row = i / columns % 23;
+    if (row >= 1 && row < 22 && i % columns >= 2) expected[i] = (i - columns) + (i + columns - 2);
+  }
+  const cr::counters moved = counted([&] {
+    u.set({slice{}, slice{1, -1}, slice{2}},
+          u(slice{}, slice{0, -2}, slice{2}) + u(slice{}, slice{2}, slice{0, -2}));
+  });
+  EXPECT_EQ(moved.launches, u.device().info().gpu_skeletons ? 1 : 2);
+  EXPECT_TRUE(all_close(u, expected));
+}
+
 TEST(Indexing, AnIndexOutOfRangeIsReportedAndWritesNothing) {
   cr::array a = counting({2, 3});
   const auto reports = [](const std::string& words) {

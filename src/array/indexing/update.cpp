@@ -43,12 +43,48 @@ node_ptr operand_for(const expr& base, expr values, const dims& shape) {
   return make_broadcast(std::move(source), shape);
 }
 
+// The first index on each axis, if `view` is a box in a row-major array of `shape`.
+std::optional<dims> corner_of(const layout& view, const dims& shape) {
+  if (view.strides != layout::row_major(shape).strides) return std::nullopt;
+  dims corner;
+  for (int axis = 0; axis < shape.size(); ++axis) {
+    corner.push_back(view.offset / view.strides[axis] % shape[axis]);
+    if (corner.back() + view.shape[axis] > shape[axis]) return std::nullopt;
+  }
+  return corner;
+}
+
+// `box` at `corner`, with the elements of `base` around it. The axes before `axis` already agree.
+expr framed(const expr& base, const dims& corner, expr box, int axis = 0) {
+  if (axis == base.ndim()) return box;
+  const auto part = [&](std::int64_t start, std::int64_t stop) {
+    std::vector<subscript> subscripts(axis, slice{});
+    subscripts.emplace_back(slice{start, stop});
+    return base.at(subscripts);
+  };
+  const std::int64_t end = corner[axis] + box.shape()[axis];
+  expr middle = framed(part(corner[axis], end), corner, std::move(box), axis + 1);
+  return concatenate({part(0, corner[axis]), std::move(middle), part(end, base.shape()[axis])},
+                     axis);
+}
+
+// A stencil rewrites most of an array from itself. As a new array, that is one pass and fuses with
+// what follows. On CPUs the frame would cost the vector loads, and so more than it saves.
+bool is_stencil(const expr& base, const layout& view, const expr& values) {
+  return values.shape() == view.shape && 4 * values.size() > 3 * base.size() &&
+         base.device().info().gpu_skeletons && reads_directly(*values.node(), *base.node());
+}
+
 expr with_view_replaced(const expr& base, const layout& view, expr values) {
   // A new whole array that is computed from the old one is an ordinary update, of one launch.
   const bool is_whole =
       values.shape() == view.shape && values.size() == base.size() && view.contiguous();
   if (is_whole && reads_directly(*values.node(), *base.node()))
     return copy(reshape(std::move(values), base.shape()));
+  if (is_stencil(base, view, values)) {
+    if (const auto corner = corner_of(view, base.shape()))
+      return framed(base, *corner, std::move(values));
+  }
   node_ptr source = operand_for(base, std::move(values), view.shape);
   return source->size == 0 ? base : expr(make_slice_update(base.node(), view, std::move(source)));
 }
