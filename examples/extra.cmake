@@ -31,3 +31,6 @@ if(CLBlast_FOUND)
   target_link_libraries(example_clblast PRIVATE claret clblast OpenCL::OpenCL)
   add_test(NAME example.clblast COMMAND example_clblast)
 endif()
+
+# It builds many kernels, which the second driver does in half the time.
+set_tests_properties(example.digits PROPERTIES ENVIRONMENT "${second_driver}")
