@@ -2,13 +2,19 @@
 JOBS ?= $(shell nproc)
 BUILD := build/release
 
-.PHONY: run test bench clean
+.PHONY: library run deb test bench clean
 
-run:
+run: library
+	$(BUILD)/claret solve --poisson 64
+
+deb: library
+	@scripts/install_packages.sh deb
+	cd $(BUILD) && cpack
+
+library:
 	@scripts/install_packages.sh build
 	cmake --preset release -DCLARET_BUILD_TESTS=OFF -DCLARET_BUILD_BENCHMARKS=OFF
 	cmake --build --preset release -j $(JOBS)
-	$(BUILD)/claret solve --poisson 64
 
 test:
 	@scripts/install_packages.sh build test

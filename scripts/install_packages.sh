@@ -6,6 +6,7 @@ declare -A groups=(
   [build]="g++ cmake ninja-build pkg-config ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
     libfmt-dev libeigen3-dev zlib1g-dev libxxhash-dev libcli11-dev nlohmann-json3-dev
     libonnx-dev libprotobuf-dev libopenmpi-dev openmpi-bin"
+  [deb]="dpkg-dev file"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev libfftw3-dev"
   [bench]="libviennacl-dev libclblast-dev libclfft-dev libvkfft-dev libfftw3-dev libopenblas-dev"
   [checks]="clang-22 clang-format-22 clang-tidy-22 oclgrind python3-venv clang-15 llvm-spirv-15"
