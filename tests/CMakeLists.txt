@@ -20,7 +20,7 @@ set(second_driver "$ENV{CLARET_SECOND_DRIVER}")
 
 # Each folder with *_test.cpp files is one program. Unless it tests host code alone, it runs again
 # with the GPU skeletons under a phone's limits.
-set(host_only runtime io cli)
+set(host_only runtime io cli stress)
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE areas)
 list(REMOVE_DUPLICATES areas)
@@ -49,6 +49,7 @@ foreach(source IN LISTS examples)
   set_tests_properties(example.${name} PROPERTIES SKIP_RETURN_CODE 77)  # Its data is missing.
 endforeach()
 include(${PROJECT_SOURCE_DIR}/examples/extra.cmake OPTIONAL)
+include(docs/docs.cmake)
 
 add_test(NAME package COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR}
   -DBINARY_DIR=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}

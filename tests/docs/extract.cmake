@@ -1,0 +1,40 @@
+# Run as a script: writes the C++ of the Markdown PAGES to OUTPUT, each piece in a scope of its own.
+# A piece is a `cpp` block, or in porting.md the last cell of a row.
+set(includes "#include \"docs/context.hpp\"\n")
+set(pieces "")
+set(count 0)
+
+foreach(page IN LISTS PAGES)
+  file(READ ${page} rest)
+  set(pattern "(\n```cpp\n)([^`]*)```")
+  if(page MATCHES "porting.md$")
+    set(pattern "( \\| `)([^`]*)` \\|\n")
+  endif()
+
+  set(passed "")
+  while(rest MATCHES "${pattern}")
+    set(code "${CMAKE_MATCH_2}")
+    string(FIND "${rest}" "${CMAKE_MATCH_0}" start)
+    string(LENGTH "${CMAKE_MATCH_1}" opening)
+    math(EXPR start "${start} + ${opening}")
+    string(SUBSTRING "${rest}" 0 ${start} before)
+    string(SUBSTRING "${rest}" ${start} -1 rest)
+    string(APPEND passed "${before}")
+    string(REGEX REPLACE "[^\n]" "" newlines "${passed}\n")
+    string(LENGTH "${newlines}" line)
+
+    string(REGEX MATCHALL "#include <[^>]*>" found "${code}")
+    list(JOIN found "\n" found)
+    string(APPEND includes "${found}\n")
+    string(REGEX REPLACE "#include <[^>]*>" "" code "${code}")
+
+    math(EXPR count "${count} + 1")
+    set(scope "void piece_${count}()")
+    if(code MATCHES "int main\\(")
+      set(scope "namespace piece_${count}")
+    endif()
+    string(APPEND pieces "${scope} {\n#line ${line} \"${page}\"\n${code};\n}\n")
+  endwhile()
+endforeach()
+
+file(WRITE ${OUTPUT} "${includes}namespace manual {\n${pieces}}\n")
