@@ -1,0 +1,1 @@
+target_link_libraries(stress_test PRIVATE ${CMAKE_DL_LIBS})
