@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # Public only so that the library's own layers can reach them.
-INTERNAL = {"node", "state"}
+INTERNAL = {"channel", "node", "state"}
 KEYWORDS = {"decltype", "noexcept", "operator", "requires", "sizeof"}
 # What the reference calls an object in order to show its operator().
 PLACEHOLDERS = {"a", "f", "k"}

@@ -14,8 +14,8 @@ namespace cr = claret;
 // What the manual's code uses without declaring it.
 namespace manual {
 
-extern cr::array a, b, c, h, u, v, x, y, autocorrelation, batch, bias, counts, gains, images, keys,
-    queries, raw, scores, signal, source, sum, taps, tensor, weights, window;
+extern cr::array a, b, c, h, u, v, x, y, a16, b16, autocorrelation, batch, bias, counts, edge,
+    gains, images, keys, queries, raw, scores, signal, source, sum, taps, tensor, weights, window;
 extern cr::sparse_matrix A;
 extern cr::kernel k;
 extern std::int64_t n, rows, columns, seed, steps;
@@ -26,6 +26,8 @@ extern std::string text;
 extern cl_command_queue queue;
 extern cl_mem memory;
 
+cr::expr stencil(const cr::expr&);
+void exchange(std::span<const std::byte>, std::span<std::byte>);
 void fill(std::span<float>);
 void use(std::span<float>);
 

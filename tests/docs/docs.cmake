@@ -1,6 +1,6 @@
 # The manual's C++ is compiled, as one file, and never linked. Errors name the page and the line.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
-add_library(manual OBJECT ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp)
+add_library(manual OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp)
 claret_configure(manual)
 target_include_directories(manual PRIVATE .)
 target_compile_options(manual PRIVATE -Wno-unused -Wno-unused-parameter -Wno-pedantic)
@@ -20,3 +20,4 @@ add_custom_command(OUTPUT manual.cpp
           -P ${CMAKE_CURRENT_LIST_DIR}/extract.cmake
   DEPENDS ${pages} ${CMAKE_CURRENT_LIST_DIR}/extract.cmake
   COMMENT "Extracting the manual's code" VERBATIM)
+add_test(NAME manual COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target manual)
