@@ -64,7 +64,7 @@ INLINE void add_tap(CONTEXT_PARAMETERS, const windows_t* windows, const uint num
 // A CPU copies the windows' elements side by side first. All blocks share that work, and the inner
 // loop is left with nothing but multiplications.
 #if PATCH_SIZE > 0
-typedef term1 patches_t[PIXELS][PATCH_SIZE] __attribute__((aligned(64)));
+typedef term1 patches_t[PIXELS][PATCH_SIZE];
 
 INLINE void copy_tap(CONTEXT_PARAMETERS, const windows_t* windows, const uint number,
                      const bool meets_padding, patches_t patches, const index_t first_input) {
@@ -136,7 +136,7 @@ INLINE void run_blocks(CONTEXT_PARAMETERS, const index_t tile, const index_t gro
   block_t block;
   block.first_input = group * INPUTS;
 #if PATCH_SIZE > 0
-  patches_t patches;
+  patches_t patches __attribute__((aligned(64)));  // Clang would ignore this on the typedef.
   FOR_EACH_TAP(copy_tap, &windows, patches, block.first_input)
 #endif
   ROLLED for (index_t number = from; number < to; ++number) {
