@@ -63,7 +63,8 @@ std::pair<std::int64_t, std::int64_t> task_extents(const product& work) {
 
 }  // namespace
 
-void include_plain_sums(product_writer& kernel, int width) {
+void include_plain_sums(product_writer& kernel, int width, bool is_rare) {
+  kernel.define("PLAIN_LOOP", is_rare ? "ROLLED" : "_Pragma(\"unroll 4\")");
   kernel.define("STORE_WIDTH", width);
   kernel.load("one_of_A", side::a, {});
   kernel.load("run_of_B", side::b, {false, width});
@@ -75,7 +76,7 @@ void emit_direct(const product& work) {
   const device_info& device = work.out.device();
   const int width = static_cast<int>(std::gcd(work.size.columns, vector_lanes(work)));
   product_writer kernel(work, "matmul_direct");
-  include_plain_sums(kernel, width);
+  include_plain_sums(kernel, width, false);
   const std::int64_t group_size = plain_group_size(device);
   launch_in_chunks(kernel, device, direct_cl, result_size(work) / width, group_size, group_size);
 }

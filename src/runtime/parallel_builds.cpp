@@ -45,9 +45,10 @@ std::vector<program_ptr> programs_for(device_state& device,
   std::vector<program_ptr> found;
   found.reserve(sources.size());
   for (const program_source* source : sources) {
-    // Only after a first miss, so that a warm cache costs no threads.
+    // A short plan waits for a first miss, so that a warm cache costs it no threads.
     const auto rest = sources.subspan(found.size());
-    if (may_start_threads && programs.builds() > builds_before && rest.size() > 1) {
+    const bool has_missed = programs.builds() > builds_before;
+    if (may_start_threads && rest.size() > (has_missed ? 1 : most_threads)) {
       build_side_by_side(programs, rest);
       may_start_threads = false;
     }

@@ -45,7 +45,7 @@ void include_units(product_writer& kernel, const product& work) {
 }
 
 void include_patches(product_writer& kernel, const product& work) {
-  include_plain_sums(kernel, work.store_width(8));
+  include_plain_sums(kernel, work.store_width(8), true);
   kernel.include(repair_cl);
   kernel.include(patch_cl);
 }
@@ -151,7 +151,7 @@ void emit_stream(const product& work) {
   product_writer kernel(work, "matmul_stream");
   for (const side which : {side::a, side::b}) kernel.load_operand(which, work.coalesced(which));
   include_units(kernel, work);
-  include_plain_sums(kernel, work.store_width(4));
+  include_plain_sums(kernel, work.store_width(4), true);
   for (const std::string_view text : {repair_cl, blocks16_cl, stream_square_cl})
     kernel.include(text);
   kernel.include_for_each_side(stream_operand_cl);
