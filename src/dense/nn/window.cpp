@@ -6,7 +6,10 @@
 #include <bit>
 #include <numeric>
 
+#include "dense/nn/strips.hpp"
 #include "dense/nn/window.cl.hpp"
+#include "dense/nn/window_strips.cl.hpp"
+#include "dense/nn/window_sums.cl.hpp"
 #include "dense/nn/window_walk.cl.hpp"
 #include "dense/terms.hpp"
 #include "graph/number.hpp"
@@ -29,6 +32,7 @@ class window_writer {
       : out_(out),
         job_(job),
         geometry_(geometry),
+        walk_(straightened(geometry)),
         groups_(groups),
         on_gpu_(out.device().gpu_skeletons),
         sum_(arithmetic_type(out.anchor().type)),
@@ -41,26 +45,25 @@ class window_writer {
   }
 
   void launch() {
+    const std::optional<strip_plan> strips =
+        mixes() && !on_gpu_ ? plan_strips(walk_, inputs(), item_.pixels) : std::nullopt;
+    if (strips) item_.pixels = strips->pixels;
     define_walk();
     define_job();
     write_loads();
-    define_patches();
     write_store("store_vector", item_.width);
     if (is_ragged()) write_store("store_one", 1);
     define_item();
 
     const std::int64_t blocks = ceil_div(outputs_, std::int64_t{item_.vectors} * item_.width);
-    const std::int64_t tiles = ceil_div(pixels_, item_.pixels);
-    const std::string text = std::string(window_walk_cl).append(window_cl);
     kernel_.size("blocks", blocks);
-    if (!on_gpu_) {
-      const std::int64_t vector_terms = out_.anchor().size / item_.width * depth();
-      return kernel_.launch(
-          text, share_among_threads(kernel_, out_.device(), tiles * groups_, vector_terms));
-    }
+    if (strips) return launch_strips(*strips);
+    const std::int64_t tiles = ceil_div(pixels_, item_.pixels);
+    if (!on_gpu_) return launch_on_cpu(window_cl, tiles);
     const std::int64_t group_size = std::min<std::int64_t>(128, out_.device().max_work_group_size);
     kernel_.size("tiles", tiles);
-    kernel_.launch(text, grid::linear(ceil_div(tiles * groups_ * blocks, group_size), group_size));
+    kernel_.launch(with_shared_parts(window_cl),
+                   grid::linear(ceil_div(tiles * groups_ * blocks, group_size), group_size));
   }
 
  private:
@@ -75,7 +78,11 @@ class window_writer {
     const std::int64_t lanes = (on_gpu_ ? 16 : device.vector_bytes) / size;
     const auto width = static_cast<int>(
         std::bit_floor(static_cast<std::uint64_t>(std::clamp<std::int64_t>(lanes, 1, outputs_))));
-    if (!on_gpu_) return {width, outputs_ > width ? 2 : 1, mixes() ? 6 : 4};
+    if (!on_gpu_) {
+      const int vectors = outputs_ > width ? 2 : 1;
+      const bool has_registers = vectors == 1 || device.vector_bytes == 64;
+      return {width, vectors, !mixes() ? 4 : has_registers ? 8 : 6};
+    }
     if (!mixes()) return {geometry_.channels_last ? width : 1, 1, 1};
     const bool is_large = out_.anchor().size >= 2048L * device.compute_units;
     return {width, 1, is_large ? 4 : 1};
@@ -96,7 +103,7 @@ class window_writer {
   }
 
   void define_walk() {
-    const window_geometry& walk = geometry_;
+    const window_geometry& walk = walk_;
     bool is_padded = false;
     for (int axis = 0; axis < walk.rank(); ++axis) {
       const std::int64_t end = ((walk.output[axis] - 1) * walk.strides[axis]) + walk.span(axis);
@@ -133,12 +140,12 @@ class window_writer {
     define_flag("MIXES", mixes());
     define_flag("AVERAGES", averages);
     if (!averages) return;
-    dims from = geometry_.before;
-    dims to = geometry_.input;
+    dims from = walk_.before;
+    dims to = walk_.input;
     const bool counts_padding = job_ == window_job::padded_average;
-    for (int axis = 0; axis < geometry_.rank(); ++axis) {
+    for (int axis = 0; axis < walk_.rank(); ++axis) {
       from[axis] *= counts_padding ? -1 : 0;
-      to[axis] += counts_padding ? geometry_.after[axis] : 0;
+      to[axis] += counts_padding ? walk_.after[axis] : 0;
     }
     define_arguments("COUNTED_FROM", from);
     define_arguments("COUNTED_TO", to);
@@ -161,7 +168,6 @@ class window_writer {
     kernel_.define("INPUTS", has_few_inputs ? std::to_string(inputs()) : "inputs");
     kernel_.define("CHANNEL_LOOP", has_few_inputs ? "UNROLLED" : "_Pragma(\"unroll 2\")");
     define_loop("TAP_LOOP", unrolls && depth() <= 32);
-    define_loop("COPY_LOOP", has_few_inputs);
     define_loop("STORE_LOOP", unrolls);
   }
 
@@ -177,18 +183,33 @@ class window_writer {
     kernel_.load_hook("load_weights", weights, {weights.shape, item_.width, 1, !is_ragged()}, sum_);
   }
 
-  // Sizes are rounded up, so that layers share programs, and kept off the powers of two, so that
-  // patches do not share sets of the cache.
-  void define_patches() {
-    constexpr std::int64_t most_depth = 4096;
-    const bool copies = mixes() && !on_gpu_ && depth() <= most_depth;
-    kernel_.define("PATCH_SIZE", copies ? (depth() <= 1024 ? 1024 : most_depth) + 16 : 0);
-    if (!copies) return;
+  static std::string with_shared_parts(std::string_view text) {
+    return fmt::format("{}{}{}", window_walk_cl, window_sums_cl, text);
+  }
+
+  void launch_on_cpu(std::string_view text, std::int64_t tasks_per_group) {
+    const std::int64_t vector_terms = out_.anchor().size / item_.width * depth();
+    const grid range =
+        share_among_threads(kernel_, out_.device(), tasks_per_group * groups_, vector_terms);
+    kernel_.launch(with_shared_parts(text), range);
+  }
+
+  void launch_strips(const strip_plan& strips) {
     const std::int64_t lanes =
         out_.device().vector_bytes / std::max<std::int64_t>(std::int64_t(itemsize(sum_)), 4);
     const auto width = static_cast<int>(std::gcd(inputs(), lanes));
-    kernel_.define("COPY_WIDTH", width);
-    kernel_.load_hook("load_channels", out_.operand(0), {input_extents(), width}, sum_);
+    const std::int64_t length = walk_.output.back();
+    const std::int64_t stretches = ceil_div(length, strips.stretch);
+    kernel_.load_hook("load_cell", out_.operand(0), {input_extents(), width}, sum_);
+    kernel_.define("CELL_WIDTH", width);
+    kernel_.define("STRIP_SIZE", strip_plan::capacity);
+    kernel_.define("STRIDE", walk_.strides.back());
+    kernel_.define("LINE_TAPS", walk_.window.back());
+    define_loop("LINE_LOOP", width * walk_.window.back() <= 8);
+    kernel_.size("stretch", strips.stretch);
+    kernel_.size("stretches", stretches);
+    kernel_.size("places", strips.places);
+    launch_on_cpu(window_strips_cl, pixels_ / length * stretches);
   }
 
   void write_store(std::string_view name, int width) {
@@ -211,6 +232,7 @@ class window_writer {
   stage& out_;
   window_job job_;
   const window_geometry& geometry_;
+  window_geometry walk_;
   std::int64_t groups_;
   bool on_gpu_;
   dtype sum_;

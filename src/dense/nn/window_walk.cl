@@ -61,11 +61,3 @@ INLINE tap_t tap_at(CONTEXT_PARAMETERS, const windows_t* windows, const int p, c
   if (tap.is_inside) tap.pixel = windows->origin[p] + distance;
   return tap;
 }
-
-// Calls `visit` with each tap's number. A GPU would only diverge over a path for the interior.
-#define FOR_EACH_TAP(visit, windows, target, channels)                                            \
-  if (!IS_PADDED || (!ON_GPU && (windows)->are_interior)) {                                       \
-    TAP_LOOP for (uint k = 0; k < TAPS; ++k) visit(CONTEXT, windows, k, false, target, channels); \
-  } else {                                                                                        \
-    TAP_LOOP for (uint k = 0; k < TAPS; ++k) visit(CONTEXT, windows, k, true, target, channels);  \
-  }
