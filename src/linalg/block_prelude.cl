@@ -63,10 +63,11 @@ static inline bool is_finite(T z) { return isfinite(z); }
 #define ZERO from_real(0)
 #define ONE from_real(1)
 
-// A macro, so that the compiler can fuse a real product with the sum around it.
 #if T_IS_COMPLEX
-#define times(a, b) multiply_T(a, b)
+// On whole pairs, since Intel's CPU compiler drops a term of the scalar form across a barrier.
+static inline T times(T a, T b) { return a.xx * b + (T)(-a.y, a.y) * b.yx; }
 #else
+// A macro, so that the compiler can fuse the product with the sum around it.
 #define times(a, b) ((a) * (b))
 #endif
 
