@@ -1,0 +1,5 @@
+add_executable(first_result ${CMAKE_CURRENT_LIST_DIR}/child/first_result.cpp)
+claret_configure(first_result)
+target_link_libraries(first_result PRIVATE claret)
+add_dependencies(bench_startup_rows first_result)
+target_compile_definitions(bench_startup_rows PRIVATE FIRST_RESULT="$<TARGET_FILE:first_result>")
