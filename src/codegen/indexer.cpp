@@ -172,7 +172,7 @@ lane_address indexer::locate(const position& at) {
       first.offset % width_ == 0 && std::ranges::all_of(first.digits, [&](const digit& part) {
         return part.stride % width_ == 0;
       });
-  return {index(first), true, aligned};
+  return {index(first), true, aligned || at == known_aligned_};
 }
 
 }  // namespace claret::detail

@@ -58,6 +58,9 @@ class indexer {
   /// The same where `name` can be any index that leaves room for the lanes.
   position unaligned_lanes_from(const std::string& name, std::int64_t extent);
 
+  /// The first lane of `at` is at a multiple of the width, although its digits do not show it.
+  void assume_aligned(position at) { known_aligned_ = std::move(at); }
+
   /// Whether the lanes are at different places.
   bool varies(const position& at) const;
 
@@ -88,6 +91,7 @@ class indexer {
   dtype index_type_;
   int width_;
   std::vector<named_index> variables_{1};
+  position known_aligned_;
 };
 
 }  // namespace claret::detail

@@ -24,6 +24,7 @@ position position_of(indexer& indices, const hook_form& form) {
              stride);
     }
   }
+  if (form.aligned_overall) indices.assume_aligned(at);
   return at;
 }
 

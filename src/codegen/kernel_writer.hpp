@@ -20,6 +20,7 @@ struct hook_form {
   int width = 1;
   int lane_axis = -1;
   bool aligned = true;  ///< Whether the index along `lane_axis` is a multiple of the width.
+  bool aligned_overall = false;  ///< If not, whether the row-major index is.
 };
 
 /// A launch, in work-groups and work-items of each.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "codegen/checked_index.cl.hpp"
 #include "codegen/image_load.hpp"
@@ -155,36 +156,58 @@ value scope::concat(const node& source, const position& at) {
       along.aligned && std::ranges::all_of(source.inputs, [&](const node_ptr& input) {
         return input->shape[source.axis] % width() == 0;
       });
-  return whole_vectors || !indices_.varies(parts.along) ? concat_by_branch(source, parts, along)
-                                                        : concat_by_select(source, parts);
+  if (whole_vectors || !indices_.varies(parts.along))
+    return concat_by_branch(source, parts, along, false);
+  // Most vectors of a long input lie wholly within it.
+  const bool has_long_input = std::ranges::any_of(source.inputs, [&](const node_ptr& input) {
+    return input->shape[source.axis] >= 4 * std::int64_t{width()};
+  });
+  return along.adjacent && has_long_input ? concat_by_branch(source, parts, along, true)
+                                          : concat_by_select(source, parts);
 }
 
-// All lanes lie in one input.
-value scope::concat_by_branch(const node& source, const around_axis& at,
-                              const lane_address& along) {
+// A branch for each input that can hold all the lanes, and if need be one for the other vectors.
+value scope::concat_by_branch(const node& source, const around_axis& at, const lane_address& along,
+                              bool can_straddle) {
   const bool varies = along.adjacent || indices_.varies(at.outer) || indices_.varies(at.inner);
   value result{code_.new_name(), source.type, varies ? width() : 1};
   code_.add(fmt::format("{} {};", kernel_.library.type(result.type, result.width), result.text));
   const auto outside = known_;
-  std::int64_t start = 0;
-  for (const node_ptr& input : source.inputs) {
-    const std::int64_t extent = input->shape[source.axis];
-    const bool is_last = start + extent == source.shape[source.axis];
-    code_.open_block(is_last
-                         ? "else"
-                         : fmt::format("{}if ({} < {})", start == 0 ? "" : "else ",
-                                       along.index.text, kernel_.parameters.size(start + extent)));
-    const value within =
-        code_.bind({fmt::format("{} - {}", along.index.text, kernel_.parameters.size(start)),
-                    along.index.type});
-    const position coordinate = along.adjacent ? indices_.lanes_from(within.text, extent)
-                                               : indices_.variable(within, extent);
-    const value part = evaluate(*input, at.with(coordinate, extent));
-    code_.add(fmt::format("{} = {};", result.text, kernel_.library.splat(part, result.width).text));
+  std::string_view keyword = "if";
+  const auto branch = [&](const std::string& condition, const auto& compute_part) {
+    code_.open_block(condition.empty() ? "else" : fmt::format("{} ({})", keyword, condition));
+    const value part = kernel_.library.splat(compute_part(), result.width);
+    code_.add(fmt::format("{} = {};", result.text, part.text));
     code_.close_block();
     known_ = outside;
-    start += extent;
+    keyword = "else if";
+  };
+  const std::string& first_lane = along.index.text;
+  const auto size = [&](std::int64_t number) { return kernel_.parameters.size(number); };
+
+  std::int64_t end = 0;
+  for (const node_ptr& input : source.inputs) {
+    const std::int64_t extent = input->shape[source.axis];
+    const std::int64_t start = std::exchange(end, end + extent);
+    if (can_straddle && extent < width()) continue;
+    std::string condition;
+    if (can_straddle) {
+      condition = fmt::format("{0} >= {1} && {0} + {2} <= {3}", first_lane, size(start), width(),
+                              size(end));
+    } else if (end < source.shape[source.axis]) {
+      condition = fmt::format("{} < {}", first_lane, size(end));
+    }
+    branch(condition, [&] {
+      const value within =
+          code_.bind({fmt::format("{} - {}", first_lane, size(start)), along.index.type});
+      const bool is_aligned = along.aligned && start % width() == 0;
+      const position coordinate = !along.adjacent ? indices_.variable(within, extent)
+                                  : is_aligned ? indices_.lanes_from(within.text, extent)
+                                               : indices_.unaligned_lanes_from(within.text, extent);
+      return evaluate(*input, at.with(coordinate, extent));
+    });
   }
+  if (can_straddle) branch("", [&] { return concat_by_select(source, at); });
   return result;
 }
 

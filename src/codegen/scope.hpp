@@ -63,7 +63,8 @@ class scope {
   value apply(const node& source, const position& at);
   value gather(const node& source, const position& at);
   value concat(const node& source, const position& at);
-  value concat_by_branch(const node& source, const around_axis& at, const lane_address& along);
+  value concat_by_branch(const node& source, const around_axis& at, const lane_address& along,
+                         bool can_straddle);
   value concat_by_select(const node& source, const around_axis& at);
   value broadcast_input(const node& consumer, const node& input, const position& at);
   around_axis split(const node& source, const position& at);

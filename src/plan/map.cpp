@@ -146,6 +146,8 @@ class visitor {
 
   void tiled_on_gpu(const dims& extents) {
     write_hooks({size_});
+    const bool has_odd_rows = extents[2] % width_ != 0;
+    write_hook_(kernel_, "visit_in_row", {extents, width_, -1, !has_odd_rows, true});
     // Groups that stay drift apart, so each must use longer runs of memory by itself.
     const std::int64_t scale = has_cost_per_group() ? 2 : 1;
     const std::int64_t group_size = std::min(256 * scale, device_.max_work_group_size);

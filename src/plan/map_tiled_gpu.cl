@@ -6,6 +6,7 @@
 #define PATCHES_ACROSS (TILE_VECTORS / PATCH_VECTORS)
 #define ROWS_AT_ONCE (GROUP_SIZE / TILE_VECTORS)
 #define ROW_START(row) (((row) * columns + 2 * WIDTH - 1) & -(2 * WIDTH))
+#define FIRST_COLUMN(row) (ROW_START(row) - (row) * columns)
 
 KERNEL {
   BEGIN();
@@ -22,13 +23,19 @@ KERNEL {
     const index_t column = left + own_vector * WIDTH;
     if ((band + 1) * TILE_ROWS <= rows && left + TILE_COLUMNS + 2 * WIDTH <= columns) {
 #pragma unroll
-      for (int k = 0; k < TILE_ROWS; k += ROWS_AT_ONCE) visit_vector(ROW_START(top + k) + column);
+      for (int k = 0; k < TILE_ROWS; k += ROWS_AT_ONCE) {
+        visit_in_row(plane, top + k - plane * rows, FIRST_COLUMN(top + k) + column);
+      }
     } else {
 #pragma unroll 1
       for (index_t row = top; row < plane * rows + min((band + 1) * TILE_ROWS, rows);
            row += ROWS_AT_ONCE) {
         const index_t i = ROW_START(row) + column;
-        if (i < min(ROW_START(row + 1), vector_end)) visit_vector(i);
+        if (i + WIDTH <= (row + 1) * columns) {
+          visit_in_row(plane, row - plane * rows, i - row * columns);
+        } else if (i < min(ROW_START(row + 1), vector_end)) {
+          visit_vector(i);
+        }
       }
     }
     settle();

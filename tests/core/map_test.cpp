@@ -76,6 +76,25 @@ TEST(Map, ConcatenatesInsideOneKernel) {
   }
 }
 
+TEST(Map, ConcatenatesRowsWhoseVectorsStraddleTheInputs) {
+  constexpr std::int64_t rows = 3;
+  for (const auto& lengths : {std::array{67, 1, 92}, {3, 128, 29}, {64, 70, 5}}) {
+    std::vector<cr::expr> parts;
+    for (const int length : lengths) {
+      const cr::expr counting = cr::arange(rows * length, cr::dtype::f32) + (1000 * parts.size());
+      parts.emplace_back(cr::array(cr::copy(cr::reshape(counting, {rows, length}))));
+    }
+    doubles expected;
+    for (int row = 0; row < rows; ++row) {
+      for (int part = 0; part < 3; ++part) {
+        for (int column = 0; column < lengths[part]; ++column)
+          expected.push_back((1000 * part) + (row * lengths[part]) + column);
+      }
+    }
+    EXPECT_TRUE(all_close(cr::concatenate(parts, 1), expected));
+  }
+}
+
 TEST(Map, HostNumbersArriveBitForBit) {
   const cr::array one = upload({1, 1});
   for (const float number : {1e-12F, -0.0F, std::numeric_limits<float>::infinity()}) {
