@@ -92,11 +92,13 @@ void memory_pool::recycle(owned_memory memory, const memory_form& form) {
 
 void memory_pool::shrink_idle_to(std::int64_t bytes) {
   while (idle_bytes_ > bytes) {
-    auto& [form, stalest] = *std::ranges::min_element(classes_, {}, [](const auto& pair) {
+    const auto stalest = std::ranges::min_element(classes_, {}, [](const auto& pair) {
       return std::pair(pair.second.idle.empty(), pair.second.last_use);
     });
-    stalest.idle.pop_back();
-    idle_bytes_ -= form.capacity;
+    stalest->second.idle.pop_back();
+    idle_bytes_ -= stalest->first.capacity;
+    // Each shape of image is a class, so there is no end to them.
+    if (stalest->second.idle.empty()) classes_.erase(stalest);
   }
 }
 

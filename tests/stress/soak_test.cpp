@@ -94,7 +94,7 @@ class workload {
 // In MiB.
 struct footprint {
   double device = 0;
-  double heap = 0;
+  double heap = 0;  // Without the buffers of a device that takes them from there.
   double resident = 0;
 };
 
@@ -105,8 +105,9 @@ footprint present_footprint() {
   double mapped_pages = 0;
   double resident_pages = 0;
   std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
-  return {static_cast<double>(device_bytes()) / mib,
-          static_cast<double>(heap.uordblks + heap.hblkhd) / mib,
+  const auto device = static_cast<double>(device_bytes());
+  const double shared = cr::default_device().info().shares_host_memory ? device : 0;
+  return {device / mib, (static_cast<double>(heap.uordblks + heap.hblkhd) - shared) / mib,
           resident_pages * getpagesize() / mib};
 }
 
