@@ -51,6 +51,7 @@ array read_array(const std::filesystem::path& path, const device& target) {
 }
 
 array read_array(const std::filesystem::path& path, const row_share& share, const device& target) {
+  if (is_plain_text(path)) return detail::read_plain_rows(path, share, target);
   return (is_npy(path) ? detail::read_npy_rows : detail::read_market_rows)(path, share, target);
 }
 

@@ -12,6 +12,7 @@ namespace claret::detail {
 namespace {
 
 constexpr std::size_t longest_line = std::size_t{1} << 18;
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 }  // namespace
 
@@ -49,7 +50,8 @@ std::optional<std::string_view> line_reader::next() {
   }
   const std::string_view line = unread_.substr(0, length);
   unread_.remove_prefix(std::min(line.size() + 1, unread_.size()));
-  return line;
+  return line_ == 1 && line.starts_with(byte_order_mark) ? line.substr(byte_order_mark.size())
+                                                         : line;
 }
 
 }  // namespace claret::detail

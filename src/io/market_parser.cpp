@@ -168,11 +168,9 @@ class parser {
 
   void read_banner() {
     using namespace std::string_view_literals;
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     do {
-      std::optional<std::string_view> line = lines_.next();
+      const std::optional<std::string_view> line = lines_.next();
       if (!line) lines_.refuse("the file is empty");
-      if (line->starts_with(byte_order_mark)) line->remove_prefix(byte_order_mark.size());
       tokens_.start(*line);
     } while (tokens_.at_end());
     const std::string banner = tokens_.lowercase_word("the banner");

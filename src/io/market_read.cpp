@@ -3,6 +3,7 @@
 #include "claret/elementwise.hpp"
 #include "claret/matrix_market.hpp"
 #include "io/market_parser.hpp"
+#include "io/market_tokens.hpp"
 #include "io/rows.hpp"
 #include "runtime/fail.hpp"
 
@@ -81,6 +82,24 @@ array detail::read_market_rows(const std::filesystem::path& path, const row_shar
     return upload(std::move(elements), shape, target);
   };
   return std::visit(uploaded, file.entries);
+}
+
+array detail::read_plain_rows(const std::filesystem::path& path, const row_share& share,
+                              const device& target) {
+  line_reader lines(path);
+  market_tokens tokens(lines);
+  std::vector<double> values;
+  while (const auto line = lines.next()) {
+    // A Matrix Market file may have any name.
+    if (values.empty() && line->starts_with('%')) return read_market_rows(path, share, target);
+    tokens.start(*line);
+    if (tokens.at_end()) continue;
+    values.push_back(tokens.number<double>("the value"));
+    if (!tokens.at_end()) lines.refuse("plain text is for vectors, with one number on each line");
+  }
+  const row_range rows = share.of(std::ssize(values));
+  return upload(std::vector(values.begin() + rows.first, values.begin() + rows.last), {rows.size()},
+                target);
 }
 
 }  // namespace claret

@@ -15,6 +15,8 @@ array read_npy_rows(const std::filesystem::path& path, const row_share& share,
                     const device& target);
 array read_market_rows(const std::filesystem::path& path, const row_share& share,
                        const device& target);
+array read_plain_rows(const std::filesystem::path& path, const row_share& share,
+                      const device& target);
 
 void write_npy_rows(const std::filesystem::path& path, const row_source& source);
 void write_market_rows(const std::filesystem::path& path, const row_source& source);

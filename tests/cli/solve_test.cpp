@@ -54,6 +54,25 @@ TEST(SolveCommand, TakesNpyFilesAndSavesTheHistory) {
             std::ranges::count(support::read_file(history), '\n'));
 }
 
+TEST(SolveCommand, ReadsThePlainTextThatItWrites) {
+  const support::temporary_folder folder;
+  const std::string file = folder.path() / "x.csv";
+  const support::doubles values = support::random_values(8);
+  cr::write_array(file, support::upload(values));
+  EXPECT_TRUE(support::all_close(cr::read_array(file), values));
+  EXPECT_EQ(run_cli({"solve", "--poisson", "2", "--x0", file}).status, 0);
+
+  const auto read = [&](const std::string& text) {
+    return cr::read_array(folder.write("b.txt", text));
+  };
+  const support::doubles expected{1.5, -2};
+  EXPECT_TRUE(support::all_close(read("\xEF\xBB\xBF 1.5\r\n\r\n-2"), expected));
+  EXPECT_TRUE(
+      support::all_close(read("%%MatrixMarket vector array real general\n2\n1.5\n-2"), expected));
+  EXPECT_TRUE(support::fails_with([&] { read("1\n2 3\n"); }, "line 2: plain text is for vectors"));
+  EXPECT_TRUE(support::fails_with([&] { read("1,5\n"); }, "\"1,5\", which is not a number"));
+}
+
 TEST(SolveCommand, AFailedSolveWritesNoAnswer) {
   const support::temporary_folder folder;
   const std::string output = folder.path() / "x.mtx";
