@@ -27,6 +27,7 @@ struct row {
   double operations = 0;  ///< Floating-point operations, if they are.
   std::vector<peer_time> peers{};
   std::string note{};
+  double floor = 0;  ///< The least seconds that the device allows. Rows with one are ranked.
 };
 
 /// A static object of this type adds rows to the table, under a name that the command line selects.
@@ -36,8 +37,12 @@ struct suite {
 
 void report(const row& measured);
 
+/// Whether the command line's `--only` leaves this work in, for suites with many rows.
+bool is_wanted(const std::string& work);
+
 /// Seconds for one warm call of `work`: the median of five batches, each ended by a device wait.
-double time_of(const std::function<void()>& work);
+double time_of(const std::function<void()>& work, double batch_length = 0.015,
+               const cr::device& device = cr::default_device());
 
 /// Ends the suite unless its answer is right.
 void require(bool holds, const std::string& what);

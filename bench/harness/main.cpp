@@ -5,6 +5,7 @@
 #include <iostream>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "harness/bench.hpp"
 
@@ -14,6 +15,8 @@ namespace {
 struct table {
   std::multimap<std::string, void (*)()> suites;
   std::string running;
+  std::regex only{""};
+  std::multimap<double, std::string, std::greater<>> by_gap;
   nlohmann::ordered_json rows = nlohmann::ordered_json::array();
 };
 
@@ -54,12 +57,25 @@ bool run_suites(const std::vector<std::string>& prefixes) {
   return all_ran;
 }
 
+void print_largest_gaps() {
+  constexpr std::size_t most_shown = 40;
+  if (!the_table().by_gap.empty()) fmt::print("\nThe furthest from their floors:\n");
+  for (const auto& [gap, work] : the_table().by_gap | std::views::take(most_shown))
+    fmt::print("{:8.1f}x  {}\n", gap, work);
+}
+
 }  // namespace
 
 suite::suite(const char* name, void (*measure)()) { the_table().suites.emplace(name, measure); }
 
+bool is_wanted(const std::string& work) { return std::regex_search(work, the_table().only); }
+
 void report(const row& measured) {
   std::string peers;
+  if (measured.floor > 0) {
+    the_table().by_gap.emplace(measured.seconds / measured.floor, measured.work);
+    peers = fmt::format("{:.1f}x the floor  ", measured.seconds / measured.floor);
+  }
   nlohmann::ordered_json peer_seconds = nlohmann::ordered_json::object();
   for (const auto& [name, seconds] : measured.peers) {
     peers += fmt::format("{} {} ({:.2f}x)  ", name, duration(seconds), seconds / measured.seconds);
@@ -73,21 +89,27 @@ void report(const row& measured) {
                               {"seconds", measured.seconds},
                               {"bytes", measured.bytes},
                               {"operations", measured.operations},
+                              {"floor", measured.floor},
                               {"peers", peer_seconds},
                               {"note", measured.note}});
 }
 
 }  // namespace bench
 
-// claret_bench [ROW-PREFIX]... [FILE.json]
+// claret_bench [--only REGEX] [ROW-PREFIX]... [FILE.json]
 int main(int argc, char** argv) try {
   std::vector<std::string> prefixes(argv + 1, argv + argc);
+  if (prefixes.size() >= 2 && prefixes.front() == "--only") {
+    bench::the_table().only = prefixes[1];
+    prefixes.erase(prefixes.begin(), prefixes.begin() + 2);
+  }
   std::ofstream json;
   if (!prefixes.empty() && prefixes.back().ends_with(".json")) {
     json.open(prefixes.back());
     prefixes.pop_back();
   }
   const bool all_ran = bench::run_suites(prefixes);
+  bench::print_largest_gaps();
   if (json.is_open()) {
     json << nlohmann::ordered_json{{"device", cr::default_device().name()},
                                    {"rows", bench::the_table().rows}}

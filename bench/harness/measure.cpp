@@ -13,24 +13,24 @@
 namespace bench {
 namespace {
 
-double batch_seconds(const std::function<void()>& work, std::int64_t calls) {
+double batch_seconds(const std::function<void()>& work, std::int64_t calls,
+                     const cr::device& device) {
   const auto start = std::chrono::steady_clock::now();
   for (std::int64_t call = 0; call < calls; ++call) work();
-  cr::default_device().wait();
+  device.wait();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
          static_cast<double>(calls);
 }
 
 }  // namespace
 
-double time_of(const std::function<void()>& work) {
-  constexpr double batch_length = 0.015;
-  batch_seconds(work, 1);
-  const double once = batch_seconds(work, 1);
+double time_of(const std::function<void()>& work, double batch_length, const cr::device& device) {
+  batch_seconds(work, 1, device);
+  const double once = batch_seconds(work, 1, device);
   if (once > 50 * batch_length) return once;
   const auto calls = static_cast<std::int64_t>(std::ceil(batch_length / once));
   std::array<double, 5> batches{};
-  for (double& seconds : batches) seconds = batch_seconds(work, calls);
+  for (double& seconds : batches) seconds = batch_seconds(work, calls, device);
   std::ranges::sort(batches);
   return batches[2];
 }
