@@ -50,8 +50,10 @@ std::optional<std::string_view> line_reader::next() {
   }
   const std::string_view line = unread_.substr(0, length);
   unread_.remove_prefix(std::min(line.size() + 1, unread_.size()));
-  return line_ == 1 && line.starts_with(byte_order_mark) ? line.substr(byte_order_mark.size())
-                                                         : line;
+  if (line_ > 1) return line;
+  if (line.substr(0, line.find_last_not_of(" \t\r") + 1).find('\r') != std::string_view::npos)
+    refuse("lines must end in a line feed, not in a carriage return alone");
+  return line.substr(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
 }  // namespace claret::detail

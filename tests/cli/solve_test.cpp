@@ -70,6 +70,7 @@ TEST(SolveCommand, ReadsThePlainTextThatItWrites) {
   EXPECT_TRUE(
       support::all_close(read("%%MatrixMarket vector array real general\n2\n1.5\n-2"), expected));
   EXPECT_TRUE(support::fails_with([&] { read("1\n2 3\n"); }, "line 2: plain text is for vectors"));
+  EXPECT_TRUE(support::fails_with([&] { read("1\r2\r"); }, "carriage return alone"));
   EXPECT_TRUE(support::fails_with([&] { read("1,5\n"); }, "\"1,5\", which is not a number"));
 }
 
