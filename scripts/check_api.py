@@ -51,7 +51,8 @@ def public_names(header: str) -> Iterator[str]:
 def problems() -> list[str]:
     headers = [path.read_text(encoding="utf-8") for path in ROOT.glob("include/claret/*.hpp")]
     public = {name for header in headers for name in public_names(header)} - INTERNAL - KEYWORDS
-    rows = re.findall(r"^\|.*?\|(.*)", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.M)
+    reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\|.*?\|(.*)", reference, re.MULTILINE)
     listed = set(re.findall(r"`(?:\w+::)?(\w+)", " ".join(rows))) - PLACEHOLDERS
     known = set(re.findall(r"\w+", " ".join(headers)))
     return [f"docs/api.md lacks {name}" for name in sorted(public - listed)] + [
