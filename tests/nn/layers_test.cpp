@@ -95,6 +95,11 @@ TEST(Conv, ManyChannelsGoThroughAProduct) {
   expect_right({{2, 9, 17}, {97, 9, 3}, 1, 2, 1, 2}, false);
 }
 
+TEST(Conv, TakesLongLinesAndWideWindows) {
+  expect_right({{2, 12, 1009}, {19, 12, 3}, 2, 1, 3, 1}, true);
+  expect_right({{1, 4, 7001}, {3, 4, 2}, 1, 6990, 1, 0}, true);
+}
+
 TEST(Conv, TakesOtherRanksOrdersAndTypes) {
   expect_right({{2, 3, 4, 5, 6}, {5, 3, 2, 3, 2}, 1, 1, 1, 0}, false);
   expect_right({{1, 16, 31}, {16, 1, 5}, 1, 1, 2, 2, 16}, true, cr::dtype::f16);
