@@ -15,15 +15,16 @@ cr::array relax_by_slices(cr::array u) {
   return u;
 }
 
-cr::array relax_by_kernel(const cr::array& u) {
-  static const cr::kernel relax = cr::program::from_source(R"(
-    __kernel void relax(__global const float* u, __global float* next, int n, LOOP_STATUS) {
-      RETURN_IF_LOOP_ENDED();
-      const int x = get_global_id(0), y = get_global_id(1), i = y * n + x;
-      const bool is_edge = x == 0 || y == 0 || x == n - 1 || y == n - 1;
-      next[i] = is_edge ? u[i] : (u[i - n] + u[i + n] + u[i - 1] + u[i + 1]) / 4;
-    })")
-                                      .kernel("relax");
+constexpr auto source = R"(
+  __kernel void relax(__global const float* u, __global float* next, int n, LOOP_STATUS) {
+    RETURN_IF_LOOP_ENDED();
+    const int x = get_global_id(0), y = get_global_id(1), i = y * n + x;
+    const bool is_edge = x == 0 || y == 0 || x == n - 1 || y == n - 1;
+    next[i] = is_edge ? u[i] : (u[i - n] + u[i + n] + u[i - 1] + u[i + 1]) / 4;
+  })";
+
+cr::array relax_by_kernel(cr::array u) {
+  static const cr::kernel relax = cr::program::from_source(source).kernel("relax");
   cr::array next;
   relax({.global = {n, n}}, u, cr::out(next, u.shape(), u.dtype()), n);
   return next;
@@ -42,8 +43,7 @@ int main() try {
   cr::array start = exact;
   start.set({inner, inner}, 0);
 
-  for (const auto& relax :
-       {std::function<cr::array(cr::array)>(relax_by_slices), {relax_by_kernel}}) {
+  for (const auto relax : {relax_by_slices, relax_by_kernel}) {
     const cr::counters earlier = cr::default_device().counters();
     const auto end = cr::iterate(
         state{start, cr::ones({}, cr::dtype::f32)},

@@ -9,7 +9,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # Public only so that the library's own layers can reach them.
 INTERNAL = {"channel", "node", "state"}
-KEYWORDS = {"decltype", "noexcept", "operator", "requires", "sizeof"}
 # What the reference calls an object in order to show its operator().
 PLACEHOLDERS = {"a", "f", "k"}
 OPENS_SCOPE = re.compile(r"\b(namespace|class|struct) (?:\w+::)*(\w+)[^()=]*$")
@@ -41,16 +40,16 @@ def declarations(header: str) -> Iterator[tuple[str, str]]:
 def public_names(header: str) -> Iterator[str]:
     """Yields functions and classes. Plain structs are options and results, which topics explain."""
     for scope, text in declarations(header):
-        found = re.search(r"(?<!enum )\bclass (\w+)[^>;]*\{$", text) or re.match(
+        found = re.search(r"(?<!enum )\bclass (\w+)(?: : [^;]*)? \{$", text) or re.match(
             r"(?:\s*template <.*>)?[^=(]*[\w>&*]\s+(\w+)\(", text
         )
-        if found and found[1] != scope and "operator" not in re.findall(r"\w+", text):
+        if found and found[1] != scope and found[1] not in {"operator", "requires"}:
             yield found[1]
 
 
 def problems() -> list[str]:
     headers = [path.read_text(encoding="utf-8") for path in ROOT.glob("include/claret/*.hpp")]
-    public = {name for header in headers for name in public_names(header)} - INTERNAL - KEYWORDS
+    public = {name for header in headers for name in public_names(header)} - INTERNAL
     reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\|.*?\|(.*)", reference, re.MULTILINE)
     listed = set(re.findall(r"`(?:\w+::)?(\w+)", " ".join(rows))) - PLACEHOLDERS
