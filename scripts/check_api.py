@@ -43,7 +43,7 @@ def public_names(header: str) -> Iterator[str]:
         found = re.search(r"(?<!enum )\bclass (\w+)(?: : [^;]*)? \{$", text) or re.match(
             r"(?:\s*template <.*>)?[^=(]*[\w>&*]\s+(\w+)\(", text
         )
-        if found and found[1] != scope and found[1] not in {"operator", "requires"}:
+        if found and found[1] != scope and not re.search(r"\boperator\b|requires\(", found[0]):
             yield found[1]
 
 
