@@ -83,9 +83,12 @@ matrix poisson(const communicator& ranks, const dims& grid, std::optional<dtype>
   return made_together(ranks, [&] {
     double points = 1;
     for (const std::int64_t extent : grid) points *= static_cast<double>(extent);
-    if (grid.empty() || std::ranges::min(grid) < 1 || points > 0x1p53)
-      reject("poisson: the grid {} must have positive extents and at most 2^53 points",
-             to_string(grid));
+    if (grid.empty() || std::ranges::min(grid) < 1 ||
+        points * ((2 * grid.size()) + 1) / ranks.size() > max_sparse_size) {
+      reject(
+          "poisson: the grid {} must have positive extents and give each rank at most {} entries",
+          to_string(grid), max_sparse_size);
+    }
     const std::int64_t plane = grid.product(1);
     const row_range own = ranks.channel()->share().of(grid.product());
     const std::int64_t first_plane = std::max<std::int64_t>((own.first / plane) - 1, 0);

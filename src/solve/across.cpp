@@ -17,9 +17,10 @@ expr norm_across(const linear_operator& a, const expr& vector) {
                where(sums(1) < 1 / scale, sqrt(sums(2)) / scale, sqrt(sums(1))));
 }
 
-std::vector<float> count_across(const linear_operator& a, std::vector<float> counts) {
+std::vector<float> count_across(const linear_operator& a, std::vector<float> counts,
+                                const device& home) {
   if (!a.is_distributed()) return counts;
-  return a.sum_across(from_host(counts, a.block()->matrix.device())).to_host<float>();
+  return a.sum_across(from_host(counts, home)).to_host<float>();
 }
 
 const sparse_matrix* local_matrix(const linear_operator& a) {

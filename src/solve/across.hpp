@@ -11,8 +11,9 @@ namespace claret::detail {
 /// The 2-norm of a whole vector, which neither overflows nor underflows on the way.
 expr norm_across(const linear_operator& a, const expr& vector);
 
-/// The sums of some numbers on the host. A distributed `a` must have a block.
-std::vector<float> count_across(const linear_operator& a, std::vector<float> counts);
+/// The sums of some numbers on the host. `home` is the device of the operator.
+std::vector<float> count_across(const linear_operator& a, std::vector<float> counts,
+                                const device& home);
 
 /// The matrix that preconditioners are made from, or null: the whole, or this process's block.
 const sparse_matrix* local_matrix(const linear_operator& a);

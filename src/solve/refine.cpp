@@ -37,7 +37,7 @@ class refinement {
         b_(b),
         inner_type_(system.single_inner ? single_precision(b.dtype()) : b.dtype()),
         rtol_(options.rtol.value_or(real_type(b.dtype()) == dtype::f64 ? 1e-8 : 1e-5)),
-        max_iterations_(options.max_iterations.value_or(default_iterations(system.A))),
+        max_iterations_(options.max_iterations.value_or(default_iterations(system.A, b.device()))),
         norm_b_(length(b)) {}
 
   solve_result run(const array& x0) && {
@@ -60,10 +60,9 @@ class refinement {
   }
 
  private:
-  // The processes of a distributed solve must agree, and their sizes do not.
-  static std::int64_t default_iterations(const linear_operator& a) {
-    constexpr std::int64_t most = 100'000;
-    return a.is_distributed() ? most : std::clamp<std::int64_t>(10 * a.shape()[1], 1000, most);
+  static std::int64_t default_iterations(const linear_operator& a, const device& home) {
+    const float unknowns = count_across(a, {static_cast<float>(a.shape()[1])}, home).front();
+    return static_cast<std::int64_t>(std::clamp(10 * unknowns, 1e3F, 1e5F));
   }
 
   expr length(const expr& vector) const { return norm_across(system_.A, vector); }

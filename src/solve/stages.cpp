@@ -121,7 +121,7 @@ solver_stages::prepared solver_stages::set_up(const approach& chosen) const {
 
 // What one process refuses, all refuse.
 void solver_stages::join_blocks(const approach& chosen, prepared& made) const {
-  if (count_across(a_, {made.M ? 0.0F : 1.0F}).front() > 0) {
+  if (count_across(a_, {made.M ? 0.0F : 1.0F}, a_.block()->matrix.device()).front() > 0) {
     if (made.M) made = {.refusal = "it does not suit the rows of another process"};
     return;
   }

@@ -44,8 +44,9 @@ struct matrix_traits {
   bool suits_host;       // Whether the host can factor it incompletely in seconds.
 
   explicit matrix_traits(const linear_operator& a) {
-    const std::vector found = count_across(a, findings_in(*local_matrix(a)));
-    is_hermitian = a.block() ? a.block()->is_hermitian : a.matrix()->is_hermitian();
+    const sparse_matrix& local = *local_matrix(a);
+    const std::vector found = count_across(a, findings_in(local), local.device());
+    is_hermitian = a.block() ? a.block()->is_hermitian : local.is_hermitian();
     may_be_definite = is_hermitian && (found[not_positive] == 0 || found[not_negative] == 0);
     has_diagonal = found[zero_diagonal] == 0;
     suits_multigrid = has_diagonal && found[rows] >= 1'000'000 && found[weak_diagonal] > 0;
