@@ -75,7 +75,7 @@ class matrix {
                          std::span<const std::int64_t> indices, const expr& values);
 
   /// The same from a matrix with this rank's rows and all the columns.
-  static matrix from_rows(const communicator& ranks, const sparse_matrix& rows);
+  static matrix from_rows(const communicator& ranks, sparse_matrix rows);
 
   /// Of the whole matrix.
   const dims& shape() const;

@@ -66,6 +66,7 @@ void channel::send(int rank, int tag, std::span<const std::byte> bytes) {
 void channel::exchange(std::size_t item_bytes, std::span<const route> to,
                        std::span<const std::byte> sent, std::span<const route> from,
                        std::span<std::byte> received) {
+  throw_if_failed();
   const auto is_too_long = [&](const route& way) { return way.count * item_bytes > INT_MAX; };
   if (std::ranges::any_of(to, is_too_long) || std::ranges::any_of(from, is_too_long))
     reject("mpi: two ranks would exchange more than {} bytes at once", INT_MAX);
@@ -87,6 +88,7 @@ void channel::exchange(std::size_t item_bytes, std::span<const route> to,
 
 void channel::sum(std::span<double> values) {
   if (size_ == 1 || values.empty()) return;
+  throw_if_failed();
   if (values.size() > INT_MAX) reject("mpi: {} values are too many for one sum", values.size());
   summing_ = static_cast<int>(values.size());
   MPI_Iallreduce(MPI_IN_PLACE, values.data(), summing_, MPI_DOUBLE, MPI_SUM, data_,
@@ -137,16 +139,25 @@ std::vector<route> channel::reverse(std::span<const route> theirs) {
 
 void channel::together(const std::function<void()>& work) {
   if (size_ == 1) return work();
+  ++depth_;
   try {
     work();
+    total(0);  // No rank returns while another can still fail.
   } catch (...) {
-    if (std::current_exception() == shared_failure_) throw;
-    for (int rank = 0; rank < size_; ++rank) {
-      if (rank != rank_) send(rank, alarm_tag(), {});
+    if (!failure_) {
+      for (int rank = 0; rank < size_; ++rank) {
+        if (rank != rank_) send(rank, alarm_tag(), {});
+      }
+      share_failure(std::current_exception());
     }
-    fail_together(std::current_exception());
+    if (--depth_ < failed_depth_ || depth_ == 0) failure_ = nullptr;
+    throw;
   }
-  total(0);  // No rank returns while another can still fail.
+  --depth_;
+}
+
+void channel::throw_if_failed() {
+  if (failure_) std::rethrow_exception(depth_ > 0 ? failure_ : std::exchange(failure_, nullptr));
 }
 
 // A rank can be one sum ahead of the others, who must not hear its alarm until they have caught up.
@@ -159,7 +170,8 @@ void channel::wait() {
     MPI_Testall(static_cast<int>(requests_.size()), requests_.data(), &flag, MPI_STATUSES_IGNORE);
     if (flag != 0) break;
     MPI_Iprobe(MPI_ANY_SOURCE, alarm_tag(), data_, &flag, MPI_STATUS_IGNORE);
-    if (flag != 0) fail_together(nullptr);
+    if (flag != 0) share_failure(nullptr);
+    throw_if_failed();
     // A CPU device, or a rank that is building kernels, may need this core.
     if (std::chrono::steady_clock::now() - start < 2ms) {
       std::this_thread::yield();
@@ -211,7 +223,7 @@ void channel::finish_messages() {
   sources_.clear();
 }
 
-void channel::fail_together(const std::exception_ptr& own) {
+void channel::share_failure(const std::exception_ptr& own) {
   finish_sum();
   finish_messages();
   int first = own ? rank_ : size_;
@@ -221,8 +233,8 @@ void channel::fail_together(const std::exception_ptr& own) {
   MPI_Bcast(&length, 1, MPI_INT, first, control_);
   text.resize(length);
   MPI_Bcast(text.data(), length, MPI_CHAR, first, control_);
-  shared_failure_ = own ? own : failure_like(text, first);
-  std::rethrow_exception(shared_failure_);
+  MPI_Allreduce(&depth_, &failed_depth_, 1, MPI_INT, MPI_MIN, control_);
+  failure_ = own ? own : failure_like(text, first);
 }
 
 }  // namespace claret::mpi::detail

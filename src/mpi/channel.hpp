@@ -67,7 +67,8 @@ class channel {
   void wait();
   void finish_sum();
   void finish_messages();
-  [[noreturn]] void fail_together(const std::exception_ptr& own);
+  void share_failure(const std::exception_ptr& own);
+  void throw_if_failed();
 
   MPI_Comm data_ = MPI_COMM_NULL;
   MPI_Comm control_ = MPI_COMM_NULL;  // For blocking calls, which all ranks are known to make.
@@ -83,7 +84,12 @@ class channel {
 
   std::vector<std::int64_t> sent_;  // The number of messages, for each rank.
   std::vector<std::int64_t> received_;
-  std::exception_ptr shared_failure_;  // The last of which all ranks have learnt.
+
+  // A failure ends the innermost `together` that all ranks were in. Until a rank has left that one,
+  // it throws in place of communicating, even if it has caught the error further in.
+  std::exception_ptr failure_;
+  int failed_depth_ = 0;
+  int depth_ = 0;
 };
 
 /// What `make` returns, if it does on all ranks.

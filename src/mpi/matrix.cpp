@@ -26,18 +26,20 @@ std::vector<std::int64_t> shifted(const expr& numbers, std::int64_t shift) {
 }
 
 // This rank contributes `rows` of `part`, whose columns are those of the whole from `first_column`.
-matrix from_part(const communicator& ranks, const sparse_matrix& part, const row_range& rows,
-                 std::int64_t first_column, std::int64_t columns) {
+matrix from_part(const communicator& ranks, std::optional<sparse_matrix> part,
+                 const row_range& rows, std::int64_t first_column, std::int64_t columns) {
   if (ranks.size() == 1)
-    return holding({ranks, part.shape(), part.nnz(), rows, {0, columns}, part});
-  std::vector offsets = shifted(part.offsets()(slice{rows.first, rows.last + 1}), 0);
+    return holding({ranks, part->shape(), part->nnz(), rows, {0, columns}, *part});
+  std::vector offsets = shifted(part->offsets()(slice{rows.first, rows.last + 1}), 0);
   const std::int64_t first_entry = offsets.front();
   const slice entries{first_entry, offsets.back()};
   for (std::int64_t& offset : offsets) offset -= first_entry;
-  const std::vector indices = shifted(part.indices()(entries), first_column);
-  return holding(detail::assemble(
-      ranks, {columns, offsets, indices, part.dtype(), part.values()(entries).to_bytes()},
-      part.device()));
+  const std::vector indices = shifted(part->indices()(entries), first_column);
+  detail::host_rows own{columns, offsets, indices, part->dtype(),
+                        part->values()(entries).to_bytes()};
+  const device home = part->device();
+  part.reset();  // The block can have its memory.
+  return holding(detail::assemble(ranks, std::move(own), home));
 }
 
 // Sums travel in double precision, so that all of them are of one kind.
@@ -72,9 +74,11 @@ matrix matrix::from_csr(const communicator& ranks, std::int64_t columns,
   });
 }
 
-matrix matrix::from_rows(const communicator& ranks, const sparse_matrix& rows) {
-  return made_together(ranks,
-                       [&] { return from_part(ranks, rows, {0, rows.rows()}, 0, rows.columns()); });
+matrix matrix::from_rows(const communicator& ranks, sparse_matrix rows) {
+  return made_together(ranks, [&] {
+    const dims shape = rows.shape();
+    return from_part(ranks, std::move(rows), {0, shape[0]}, 0, shape[1]);
+  });
 }
 
 // A rank's rows are among those of a thinner grid, which has one more plane on each side of them.

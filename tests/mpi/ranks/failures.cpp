@@ -33,6 +33,26 @@ TEST(Failures, ReachRanksWhereverTheyWaitAndLeaveTheCommunicatorUsable) {
   });
 }
 
+TEST(Failures, SomeRanksCatchWhatOthersDoNot) {
+  on_first(3, [](const mpi::communicator& team) {
+    for (const bool fails_inside : {false, true}) {
+      const auto fail_on_last = [&](bool is_inside) {
+        if (team.rank() == 2 && is_inside == fails_inside) throw cr::input_error("on purpose");
+      };
+      const auto work = [&] {
+        fail_on_last(false);
+        try {
+          team.together([&] { fail_on_last(true); });
+        } catch (const cr::input_error&) {
+          if (team.rank() == 1) throw;
+        }
+        team.traffic();
+      };
+      EXPECT_TRUE(fails_with([&] { team.together(work); }, "on purpose"));
+    }
+  });
+}
+
 TEST(Failures, ABuildThatFailsOnOneRank) {
   on_first(3, [](const mpi::communicator& team) {
     const mpi::matrix a = mpi::poisson(team, {12, 10, 10}, {}, cr::default_device());
@@ -59,10 +79,12 @@ bool fits(const mpi::communicator& team, std::int64_t bytes) {
   return true;
 }
 
-TEST(Failures, WhatRunsOutOfMemoryOnTwoRanksFitsOnFour) {
-  constexpr std::int64_t limit = 1'500'000;
-  on_first(2, [](const mpi::communicator& team) { EXPECT_FALSE(fits(team, limit)); });
-  on_first(4, [](const mpi::communicator& team) { EXPECT_TRUE(fits(team, limit)); });
+TEST(Failures, WhatRunsOutOfMemoryFitsOnTwiceTheRanks) {
+  for (const int count : {1, 2}) {
+    const std::int64_t limit = 3'000'000 / count;
+    on_first(count, [&](const mpi::communicator& team) { EXPECT_FALSE(fits(team, limit)); });
+    on_first(2 * count, [&](const mpi::communicator& team) { EXPECT_TRUE(fits(team, limit)); });
+  }
 }
 
 TEST(Failures, InputThatOneRankGetsWrong) {
