@@ -81,6 +81,7 @@ program_cache::program_cache(cl_context context, cl_device_id device, const devi
 
 program_ptr program_cache::get(const program_source& source) {
   const digest key = digest_of(toolchain_ + '\0' + options_of(source) + '\0' + source.text);
+  const std::scoped_lock turn(turns_[key.low % turns_.size()]);
   return memory_.get(key, [&] {
     const program_ptr loaded = load(key, source);
     return loaded ? loaded : build(key, source);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -49,6 +51,7 @@ class program_cache {
   std::string toolchain_;  // Everything besides the source that a binary depends on.
   disk_cache disk_{disk_cache::default_folder()};
   lru_cache<const built_program, 2048> memory_;
+  std::array<std::mutex, 256> turns_;  // Threads that want the same program wait for one build.
   std::atomic<std::int64_t> builds_ = 0;
 };
 
