@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "array/copy_bytes.cl.hpp"
+#include "array/own_kernel.hpp"
 #include "array/tracing.hpp"
 
 namespace claret::detail {
@@ -115,11 +117,17 @@ void loop_memory::move_into_arena(std::size_t inputs) {
   }
 }
 
+// By a kernel, since a GPU idles while it hands work to its copy engine and back.
 void loop_memory::copy(const place& from, const place& to, std::int64_t bytes) const {
   if (bytes == 0) return;
-  check(clEnqueueCopyBuffer(device_->queue(), from.storage->handle(), to.storage->handle(),
-                            from.offset, to.offset, bytes, 0, nullptr, nullptr),
-        "copy a buffer");
+  const auto as_bytes = [&](const place& where) {
+    return expr(
+        make_buffer(device_, where.storage, dtype::u8, layout::row_major({where.offset + bytes})));
+  };
+  const std::int64_t group_size = std::min<std::int64_t>(256, device_->info().max_work_group_size);
+  own_kernel(device(device_), copy_bytes_cl, "copy_bytes")(
+      ndrange::covering(ceil_div(bytes, 16), group_size), as_bytes(from), from.offset, as_bytes(to),
+      to.offset, bytes);
 }
 
 buffer_ptr loop_memory::final_storage(int field, std::int64_t steps) const {
