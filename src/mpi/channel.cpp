@@ -150,7 +150,8 @@ void channel::together(const std::function<void()>& work) {
       }
       share_failure(std::current_exception());
     }
-    if (--depth_ < failed_depth_ || depth_ == 0) failure_ = nullptr;
+    --depth_;
+    if (depth_ < failed_depth_ || depth_ == 0) failure_ = nullptr;
     throw;
   }
   --depth_;
