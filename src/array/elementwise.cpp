@@ -57,6 +57,10 @@ expr power(expr a, expr b) {
   const dtype type = working_type("power", a, b);
   const auto exponent = known_number(b);
   if (exponent == 2.0 && !a.node()->weak) return square(astype(std::move(a), type));
+  if (exponent == 3.0 && !a.node()->weak && type != dtype::f16) {
+    const expr base = astype(std::move(a), type);
+    return square(base) * base;
+  }
   if (exponent && exponent->real() < 0 && is_integer(type)) {
     detail::fail("power: integers cannot have the negative power {}", exponent->real());
   }

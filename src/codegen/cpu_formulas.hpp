@@ -6,8 +6,7 @@
 
 namespace claret::detail {
 
-/// The row that replaces the operation `name` on f32 or f64 on a CPU, or null. The row
-/// `NAME_of_singles` for f64 computes an operation on f32.
+/// The row that replaces the operation `name` on f32 or f64 on a CPU, or null.
 const operation* cpu_operation(std::string_view name, dtype type);
 
 }  // namespace claret::detail

@@ -153,19 +153,12 @@ const operation* function_library::on_cpu(std::string_view name, dtype element) 
 }
 
 std::string function_library::formula(const operation& op, dtype element, int width) {
-  if (const operation* own = on_cpu(op.name, element)) return std::string(own->floating);
-  // With AVX-512, PoCL 3.1 gets these wrong on eight doubles, or never returns.
-  if (element == dtype::f64 && width > 4 && (op.name == "fmod" || op.name == "power")) {
+  // With AVX-512, PoCL 3.1 gets this wrong on eight doubles, or never returns.
+  if (element == dtype::f64 && width > 4 && op.name == "far_fmod") {
     return fmt::format("(T)({0}(a.lo, b.lo), {0}(a.hi, b.hi))", function(op, element, width / 2));
   }
-  const bool can_widen = has_f64_ && arithmetic_type(element) == dtype::f32;
-  const operation* wide =
-      can_widen ? on_cpu(fmt::format("{}_of_singles", op.name), dtype::f64) : nullptr;
-  if (wide == nullptr) return std::string(op.formula(element));
-  const std::string call = fmt::format("{}({}, {})", function(*wide, dtype::f64, width),
-                                       convert({"a", element, width}, dtype::f64),
-                                       convert({"b", element, width}, dtype::f64));
-  return convert({call, dtype::f64, width}, dtype::f32);
+  const operation* own = on_cpu(op.name, element);
+  return std::string(own != nullptr ? own->floating : op.formula(element));
 }
 
 std::string function_library::function(std::string_view op, dtype element, int width) {

@@ -22,7 +22,7 @@ class function_library {
  public:
   function_library() = default;
   explicit function_library(const device_info& device)
-      : for_cpu_(device.type == device_type::cpu), has_f64_(device.f64) {}
+      : for_cpu_(device.type == device_type::cpu) {}
 
   const std::string& source() const { return source_; }
   bool uses_f64() const { return uses_f64_; }
@@ -78,7 +78,6 @@ class function_library {
   std::set<std::string> defined_;
   bool uses_f64_ = false;
   bool for_cpu_ = false;
-  bool has_f64_ = false;
 };
 
 }  // namespace claret::detail

@@ -243,8 +243,10 @@ TEST_P(Real, EveryOperationMatchesTheCLibrary) {
 // The functions for which CPUs have formulas of claret's own. Most vectors mix small and huge
 // numbers.
 TEST_P(Real, CommonFunctionsAreAccurateOverTheWholeRange) {
-  const std::set<std::string> names{"exp", "expm1", "tanh",  "log", "log1p", "sin",
-                                    "cos", "tan",   "hypot", "erf", "power", "sigmoid"};
+  const std::set<std::string> names{"exp",   "exp2",  "expm1", "sinh",  "cosh",  "tanh",   "log",
+                                    "log2",  "log10", "log1p", "asinh", "acosh", "atanh",  "cbrt",
+                                    "sin",   "cos",   "tan",   "asin",  "acos",  "atan",   "atan2",
+                                    "hypot", "erf",   "erfc",  "fmod",  "power", "sigmoid"};
   std::vector<operation<real>> operations = real_operations();
   std::erase_if(operations, [&](const operation<real>& op) { return !names.contains(op.name); });
 
@@ -259,6 +261,24 @@ TEST_P(Real, CommonFunctionsAreAccurateOverTheWholeRange) {
   expect_as_on_host(operations, upload(values, GetParam()),
                     upload(random_values(count, 2, -9, 9), GetParam()),
                     GetParam() == cr::dtype::f16 ? 5 : 3);
+}
+
+TEST_P(Real, WholePowersAndTheirLogarithmsAreExact) {
+  const doubles exponents{0, 1, 2, 3, 4};
+  const doubles cubes{0, 1, 8, 27, 64};
+  const doubles twos{1, 2, 4, 8, 16};
+  const doubles tens{1, 10, 100, 1000, 10000};
+  if (cr::default_device().info().type != cr::device_type::cpu)
+    GTEST_SKIP() << "a GPU uses its driver's functions";
+  const cr::array n = upload(exponents, GetParam());
+  const auto [two, ten, cube, root, bits, digits] =
+      cr::eval(cr::exp2(n), cr::power(10, n), cr::power(n, cr::full_like(n, 3)),
+               cr::cbrt(upload(cubes, GetParam())), cr::log2(upload(twos, GetParam())),
+               cr::log10(upload(tens, GetParam())));
+  EXPECT_TRUE(all_close(two, twos));
+  EXPECT_TRUE(all_close(ten, tens));
+  EXPECT_TRUE(all_close(cube, cubes));
+  for (const cr::array& back : {root, bits, digits}) EXPECT_TRUE(all_close(back, exponents));
 }
 
 TEST_P(Complex, FunctionsHaveTheCutsAndSpecialValuesOfC) {

@@ -99,8 +99,8 @@ constexpr auto rows = std::to_array<operation>({
      .cost = 2 * slow,
      .integer = R"(
   U product = (U)1, base = as_U(a);
-  for (int bit = 0; bit < BITS; ++bit, base *= base) {
-    product *= (as_U(b) >> bit & (U)1) != (U)0 ? base : (U)1;
+  for (U rest = as_U(b); ANY(rest != (U)0); rest >>= 1, base *= base) {
+    product *= (rest & (U)1) != (U)0 ? base : (U)1;
   }
   return b < (T)0 && $abs(a) != (T)1 ? (T)0 : as_T(product);)",
      .floating = "pow(a, b)",
