@@ -175,4 +175,19 @@ lane_address indexer::locate(const position& at) {
   return {index(first), true, aligned || at == known_aligned_};
 }
 
+std::optional<spaced_lanes> indexer::locate_spaced(const position& at, std::int64_t reach) {
+  position first{{}, at.offset};
+  std::vector<std::int64_t> distances(width_);
+  for (const digit& part : at.digits) {
+    if (part.variable != lane_variable) first.digits.push_back(part);
+    for (int lane = 0; part.variable == lane_variable && lane < width_; ++lane)
+      distances[lane] += lane / part.divisor % part.extent * part.stride;
+  }
+  const auto is_near = [&](std::int64_t distance) { return std::abs(distance) <= reach; };
+  if (first == at || varies(first) || !std::ranges::all_of(distances, is_near) ||
+      locate(at).adjacent)
+    return std::nullopt;
+  return spaced_lanes{index(first), std::move(distances)};
+}
+
 }  // namespace claret::detail

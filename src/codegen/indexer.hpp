@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,12 @@ struct lane_address {
   bool aligned = false;   ///< And the first is at a multiple of the width.
 };
 
+/// Lanes whose distances from the first are known when the kernel is written.
+struct spaced_lanes {
+  value first;
+  std::vector<std::int64_t> distances;
+};
+
 /// Turns positions into index arithmetic, for a function that handles `width` elements at a time.
 class indexer {
  public:
@@ -72,6 +79,9 @@ class indexer {
 
   value index(const position& at);
   lane_address locate(const position& at);
+
+  /// If the lanes differ and are not adjacent, but none is further than `reach` from the first.
+  std::optional<spaced_lanes> locate_spaced(const position& at, std::int64_t reach);
 
  private:
   struct named_index {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "codegen/checked_index.cl.hpp"
@@ -12,6 +13,33 @@
 #include "runtime/fail.hpp"
 
 namespace claret::detail {
+namespace {
+
+// On a CPU, short distances between lanes become part of the program. It loads the vectors that
+// cover the lanes and shuffles them, which is several times quicker than a load for each lane.
+std::optional<spaced_lanes> near_lanes(const stage& out, indexer& indices, const position& at) {
+  if (out.device().gpu_skeletons) return std::nullopt;
+  return indices.locate_spaced(at, 8L * (indices.width() - 1));
+}
+
+value load_spaced(function_library& library, statements& code, std::string_view start,
+                  const spaced_lanes& from, dtype type) {
+  const auto [lowest, highest] = std::ranges::minmax(from.distances);
+  const auto width = static_cast<int>(
+      std::min(from.distances.size(), std::bit_floor<std::size_t>(highest - lowest + 1)));
+  std::vector<value> lanes;
+  for (const std::int64_t distance : from.distances) {
+    // The last vector ends at the highest lane, so nothing is read from outside the array.
+    const std::int64_t cover =
+        std::min(distance - ((distance - lowest) % width), highest + 1 - width);
+    const std::string address = fmt::format("{} + {} + {}", start, from.first.text, cover);
+    const value vector = code.bind(library.load(address, type, width, false));
+    lanes.push_back(library.lane(vector, static_cast<int>(distance - cover)));
+  }
+  return library.pack(lanes);
+}
+
+}  // namespace
 
 scope::scope(const kernel_parts& kernel, int width)
     : kernel_(kernel),
@@ -51,8 +79,11 @@ value scope::compute(const node& source, const position& at) {
 value scope::load(const node& source, const position& at) {
   if (source.image) return load_from_image(kernel_, *this, source, at);
   const memory_view view = kernel_.out.in_memory(source).value();
-  const auto [index, adjacent, aligned] = indices_.locate(indices_.through(view.where, at));
+  const position place = indices_.through(view.where, at);
   const std::string start = kernel_.parameters.address_of(source);
+  if (const auto spaced = near_lanes(kernel_.out, indices_, place))
+    return load_spaced(kernel_.library, code_, start, *spaced, source.type);
+  const auto [index, adjacent, aligned] = indices_.locate(place);
   function_library& library = kernel_.library;
   const auto address = [&](const value& offset) {
     return fmt::format("{} + {}", start, offset.text);
@@ -70,15 +101,18 @@ value scope::load(const node& source, const position& at) {
 }
 
 void scope::store(int slot, const value& lanes, const position& at) {
-  const auto [index, adjacent, aligned] = indices_.locate(at);
   const std::string start = kernel_.parameters.pointer(slot, true);
   function_library& library = kernel_.library;
-  const auto address = [&](const value& offset) {
-    return fmt::format("{} + {}", start, offset.text);
-  };
-  if (adjacent) return code_.add(library.store(address(index), lanes, aligned));
-  for (int lane = 0; lane < index.width; ++lane) {
-    code_.add(library.store(address(library.lane(index, lane)), library.lane(lanes, lane), true));
+  const auto spaced = near_lanes(kernel_.out, indices_, at);
+  const auto [index, adjacent, aligned] =
+      spaced ? lane_address{spaced->first} : indices_.locate(at);
+  if (adjacent)
+    return code_.add(library.store(fmt::format("{} + {}", start, index.text), lanes, aligned));
+  for (int lane = 0; lane < (spaced ? width() : index.width); ++lane) {
+    const std::string offset = spaced ? fmt::format("{} + {}", index.text, spaced->distances[lane])
+                                      : library.lane(index, lane).text;
+    code_.add(
+        library.store(fmt::format("{} + {}", start, offset), library.lane(lanes, lane), true));
   }
 }
 
@@ -140,7 +174,15 @@ position scope::checked_coordinate(const value& index, std::int64_t extent) {
                                  kernel_.parameters.size(extent), kernel_.parameters.fault()),
                      indices_.index_type()});
   }
-  return indices_.variable(code_.bind(library.pack(lanes)), extent);
+  if (index.width == 1) return indices_.variable(code_.bind(lanes.front()), extent);
+
+  // One test clears most vectors.
+  const value checked{code_.new_name(), indices_.index_type(), index.width};
+  code_.add(fmt::format("{} {} = {};", library.type(checked.type, checked.width), checked.text,
+                        library.cast(index, checked.type).text));
+  code_.add(fmt::format("if (any({} >= (ulong){})) {} = {};", library.cast(index, dtype::u64).text,
+                        kernel_.parameters.size(extent), checked.text, library.pack(lanes).text));
+  return indices_.variable(checked, extent);
 }
 
 value scope::gather(const node& source, const position& at) {
@@ -158,12 +200,19 @@ value scope::concat(const node& source, const position& at) {
       });
   if (whole_vectors || !indices_.varies(parts.along))
     return concat_by_branch(source, parts, along, false);
-  // Most vectors of a long input lie wholly within it.
-  const bool has_long_input = std::ranges::any_of(source.inputs, [&](const node_ptr& input) {
-    return input->shape[source.axis] >= 4 * std::int64_t{width()};
-  });
-  return along.adjacent && has_long_input ? concat_by_branch(source, parts, along, true)
-                                          : concat_by_select(source, parts);
+  // Most vectors of a long input lie wholly within it. Lanes can run on into the later axes.
+  const auto has_long_input = [&](std::int64_t inner_size) {
+    return std::ranges::any_of(source.inputs, [&](const node_ptr& input) {
+      return input->shape[source.axis] * inner_size >= 4 * std::int64_t{width()};
+    });
+  };
+  if (along.adjacent && has_long_input(1)) return concat_by_branch(source, parts, along, true);
+  if (parts.inner_size > 1 && has_long_input(parts.inner_size)) {
+    const auto [outer, run] = indices_.divide(at, source.size, source.shape.product(source.axis));
+    const lane_address in_run = indices_.locate(run);
+    if (in_run.adjacent) return concat_by_branch(source, {outer, run, {}, 1}, in_run, true);
+  }
+  return concat_by_select(source, parts);
 }
 
 // A branch for each input that can hold all the lanes, and if need be one for the other vectors.
@@ -187,7 +236,7 @@ value scope::concat_by_branch(const node& source, const around_axis& at, const l
 
   std::int64_t end = 0;
   for (const node_ptr& input : source.inputs) {
-    const std::int64_t extent = input->shape[source.axis];
+    const std::int64_t extent = input->shape.product(source.axis) / at.inner_size;
     const std::int64_t start = std::exchange(end, end + extent);
     if (can_straddle && extent < width()) continue;
     std::string condition;
@@ -221,7 +270,7 @@ value scope::concat_by_select(const node& source, const around_axis& at) {
   value result;
   std::int64_t start = 0;
   for (const node_ptr& input : source.inputs) {
-    const std::int64_t extent = input->shape[source.axis];
+    const std::int64_t extent = input->shape.product(source.axis) / at.inner_size;
     const value within = code_.bind({fmt::format("clamp({} - {}, {}, {})", along.text, bound(start),
                                                  bound(0), bound(extent - 1)),
                                      along.type, width()});

@@ -7,6 +7,7 @@
 
 #include "plan/map_cpu.cl.hpp"
 #include "plan/map_gpu.cl.hpp"
+#include "plan/map_narrow_cpu.cl.hpp"
 #include "plan/map_pixels.hpp"
 #include "plan/map_tiled_cpu.cl.hpp"
 #include "plan/map_tiled_gpu.cl.hpp"
@@ -46,11 +47,19 @@ class visitor {
     std::optional<dims> crossing = crossing_axes(walks);
     if (!crossing) crossing = sliced_crossing_axes();
     if (device_.gpu_skeletons) return crossing ? tiled_on_gpu(*crossing) : flat_on_gpu(walks);
-    if (crossing) return tiled_on_cpu(*crossing, 256, std::max(width_, 8));
+    if (crossing) {
+      // Each column is a stream of loads, and at distances of whole pages few of them fit the
+      // cache.
+      const bool is_wide = width_ == 16 && (*crossing)[1] % 256 != 0;
+      return tiled_on_cpu(*crossing, 1024, is_wide ? 64 : std::max(width_, 8));
+    }
 
-    std::int64_t columns = size_;
-    for (const layout& walk : walks) columns = std::gcd(columns, walk.shape.back());
-    if (columns == size_ || columns < width_ || columns % width_ == 0) return flat_on_cpu();
+    const std::int64_t columns = common_row(walks);
+    if (columns == size_ || columns % width_ == 0) return flat_on_cpu();
+    if (columns < width_) {
+      const bool is_narrow = columns <= 8 && width_ % columns != 0 && size_ >= 4096;
+      return is_narrow ? narrow_on_cpu(columns) : flat_on_cpu();
+    }
     constexpr std::int64_t tile = 1024;
     tiled_on_cpu({1, size_ / columns, columns}, ceil_div(tile, columns), tile);
   }
@@ -70,6 +79,19 @@ class visitor {
     }
     std::erase_if(walks, [](const layout& walk) { return walk.shape.size() < 2; });
     return walks;
+  }
+
+  // The longest rows along which all operands, joins and gathers go on evenly.
+  std::int64_t common_row(const std::vector<layout>& walks) const {
+    std::int64_t columns = size_;
+    for (const layout& walk : walks) columns = std::gcd(columns, walk.shape.back());
+    for (const node* value : out_.group().inlined) {
+      const bool joins = value->kind == node_kind::concat;
+      if (value->size != size_ || (!joins && value->kind != node_kind::gather)) continue;
+      const std::int64_t inner = value->shape.product(value->axis + 1);
+      columns = std::gcd(columns, joins || inner == 1 ? inner * value->shape[value->axis] : inner);
+    }
+    return columns;
   }
 
   // If an operand runs across the result's rows: the extents before, of and after the axis along
@@ -99,8 +121,8 @@ class visitor {
     return std::nullopt;
   }
 
-  void write_hooks(const dims& extents) {
-    write_hook_(kernel_, "visit_vector", {extents, width_});
+  void write_hooks(const dims& extents, int lane_axis = -1) {
+    write_hook_(kernel_, "visit_vector", {extents, width_, lane_axis});
     write_hook_(kernel_, "visit", {extents});
     kernel_.define("WIDTH", width_);
     kernel_.size("size", size_);
@@ -172,6 +194,15 @@ class visitor {
     kernel_.define("STREAMS", operands <= 2 ? 4 : operands <= 4 ? 2 : 1);
     kernel_.launch(map_cpu_cl,
                    share_among_threads(kernel_, device_, ceil_div(size_, 32L * width_), size_));
+  }
+
+  void narrow_on_cpu(std::int64_t columns) {
+    const std::int64_t rows = size_ / columns;
+    write_hooks({rows, columns}, 0);
+    kernel_.size("rows", rows);
+    kernel_.size("columns", columns);
+    kernel_.launch(map_narrow_cpu_cl,
+                   share_among_threads(kernel_, device_, ceil_div(rows, 8L * width_), size_));
   }
 
   void tiled_on_cpu(const dims& extents, std::int64_t tile_rows, std::int64_t tile_columns) {

@@ -64,6 +64,57 @@ TEST(Shape, PadsInEveryMode) {
                {3, 1, 2, 3, 1, 2, 3, 1, 2, 3, 1, 2});
 }
 
+TEST(Shape, ShortStepsBetweenElements) {
+  constexpr int size = 211;
+  const doubles values = random_values(size);
+  const cr::array a = upload(values);
+  const auto picked = [&](int count, int (*place)(int)) {
+    doubles chosen(count);
+    for (int i = 0; i < count; ++i) chosen[i] = values[place(i)];
+    return chosen;
+  };
+  batch cases;
+  cases.expect(cr::flip(a) + 0, {size}, picked(size, [](int i) { return size - 1 - i; }));
+  cases.expect(a(cr::slice{{}, {}, 3}) + 0, {71}, picked(71, [](int i) { return 3 * i; }));
+  cases.expect(a(cr::slice{{}, {}, -7}) + 0, {31},
+               picked(31, [](int i) { return size - 1 - (7 * i); }));
+  cases.expect(cr::repeat(a, 2, 0) + 0, {2 * size}, picked(2 * size, [](int i) { return i / 2; }));
+  cr::array spread = cr::zeros({size, 2}, f32);
+  spread.set({cr::slice{}, 1}, a);
+  cases.expect(cr::sum(spread, 1), {size}, values);
+}
+
+TEST(Shape, ManyShortRows) {
+  constexpr int rows = 1403;
+  const doubles values = random_values(3L * rows);
+  cr::array a = upload(values, {rows, 3});
+  doubles mirrored = values;
+  for (auto row = mirrored.begin(); row != mirrored.end(); row += 3) std::swap(row[0], row[2]);
+  EXPECT_TRUE(all_close(cr::copy(cr::flip(a, 1)), mirrored));
+  a *= upload({1, 0, 1});
+  doubles masked = values;
+  for (int row = 0; row < rows; ++row) masked[(3 * row) + 1] = 0;
+  EXPECT_TRUE(all_close(a, masked));
+}
+
+// Rows that are long enough for most vectors to lie in one part, and parts shorter than a vector.
+TEST(Shape, LongPartsOfOddLengthsJoin) {
+  constexpr int length = 1601;
+  const doubles values = random_values(3L * length);
+  const cr::array a = upload(values, {3, length});
+  doubles rolled = values;
+  std::ranges::rotate(rolled, rolled.end() - length);
+  EXPECT_TRUE(all_close(cr::roll(a, 1, 0), rolled));
+
+  doubles padded(2L * (length + 23), 9);
+  for (auto row = values.begin(); row != values.end(); row += length) {
+    padded.insert(padded.end(), 2, 9);
+    padded.insert(padded.end(), row, row + length);
+    padded.insert(padded.end(), 21, 9);
+  }
+  EXPECT_TRUE(all_close(cr::pad(a, {{2, 0}, {2, 21}}, 9), padded));
+}
+
 TEST(Shape, BadArgumentsAreNamed) {
   const cr::array a = matrix();
   EXPECT_TRUE(fails_with([&] { cr::squeeze(a, 0); }, "axis 0 of the shape (2, 3)"));
