@@ -64,6 +64,13 @@ TEST(Reduce, LongAxesAreSplit) {
   expect_sums({1031, 1028}, {0});
 }
 
+TEST(Reduce, FewColumnsAndShortRows) {
+  expect_sums({3, 1003, 7}, {1});
+  expect_sums({1003, 11}, {0});
+  expect_sums({1003, 7}, {1});
+  expect_sums({1003, 11}, {1});
+}
+
 TEST(Reduce, AnySetOfAxes) {
   expect_sums({4, 3, 5, 6}, {0, 2});
   expect_sums({4, 3, 5, 6}, {0, 2, 3});
@@ -80,6 +87,9 @@ TEST(Reduce, FollowsAPermutedOperand) {
   const cr::expr turned = cr::transpose(upload(values, {4, 5, 6}), {2, 0, 1});
   EXPECT_TRUE(all_close(cr::transpose(cr::max(turned, 2)),
                         each(lists_of(values, {4, 5, 6}, {1}), largest)));
+  const doubles more = random_values(181L * 191, 1, 0, 1);
+  EXPECT_TRUE(all_close(cr::sum(2 * cr::transpose(upload(more, {181, 191}))),
+                        doubles{2 * total(more)}, 5e-7));
 }
 
 TEST(Reduce, StatisticsOfTheSameRowsShareAKernel) {

@@ -28,6 +28,8 @@ TEST(Scan, LongAxesAreChunked) {
   EXPECT_TRUE(scans_exactly({100003}, 0));
   EXPECT_TRUE(scans_exactly({2, 40001}, 1));
   EXPECT_TRUE(scans_exactly({3001, 8}, 0));
+  EXPECT_TRUE(scans_exactly({2, 20011, 3}, 1));
+  EXPECT_TRUE(scans_exactly({131, 531}, 0));
 }
 
 TEST(Scan, AnyShapeAndAxis) {
@@ -40,6 +42,7 @@ TEST(Scan, AnyShapeAndAxis) {
 TEST(Scan, StaysAccuratePastTheSignificand) {
   constexpr int size = 1 << 25;
   EXPECT_EQ(cr::cumsum(cr::ones({size}, cr::dtype::f32))(-1).item<float>(), size);
+  EXPECT_NEAR(cr::cumsum(cr::full({1'000'000, 2}, 0.1F), 0)(-1, 1).item<float>(), 1e5, 0.05);
 }
 
 TEST(Scan, TypesAndTails) {

@@ -5,16 +5,28 @@
 #include <algorithm>
 #include <bit>
 
+#include "array/reduction/columns_cpu.cl.hpp"
+#include "runtime/text.hpp"
+
 namespace claret::detail {
 namespace {
 
 constexpr std::int64_t chunk_alignment = 64;  // A multiple of every vector width.
+constexpr std::int64_t cpu_strip = 512;       // The columns that a thread takes at a time.
 
-std::int64_t chunk_for(const device_info& device, std::int64_t outer, std::int64_t length,
-                       std::int64_t inner) {
+}  // namespace
+
+int width_within(std::int64_t extent, const stage& out) {
+  return static_cast<int>(
+      std::min<std::int64_t>(out.natural_width(), power_of_two_from(extent + 1) / 2));
+}
+
+std::int64_t filling_chunk(const device_info& device, std::int64_t outer, std::int64_t length,
+                           std::int64_t inner) {
   // Below this many elements, a second launch costs more than idle compute units do.
   const std::int64_t least_work = inner == 1 ? 32768 : 8192;
-  const std::int64_t columns = std::min<std::int64_t>(inner, device.gpu_skeletons ? 128 : 512);
+  const std::int64_t columns =
+      std::min<std::int64_t>(inner, device.gpu_skeletons ? 128 : cpu_strip);
   const std::int64_t tasks = outer * ceil_div(inner, columns);
   const std::int64_t wanted =
       device.compute_units * (device.gpu_skeletons ? (inner == 1 ? 16 : 4) : 4);
@@ -22,8 +34,6 @@ std::int64_t chunk_for(const device_info& device, std::int64_t outer, std::int64
   if (parts < (inner == 1 ? 4 : 2)) return length;
   return ceil_div(ceil_div(length, parts), chunk_alignment) * chunk_alignment;
 }
-
-}  // namespace
 
 void along_axis::add_to_key(std::vector<std::int64_t>& key) const {
   key.insert(key.end(),
@@ -44,6 +54,18 @@ void along_axis::define_combining(kernel_writer& kernel, dtype type, int width,
   kernel.define(fmt::format("lanes{}", suffix), reduce.type_name(width));
   kernel.define(fmt::format("IDENTITY{}", suffix), reduce.identity(width).text);
   kernel.define(fmt::format("COMBINE{}", suffix), kernel.library().function(op_, type, width));
+  kernel.define(fmt::format("WIDTH{}", suffix), width);
+  kernel.define(fmt::format("SETTLE{}(total, run)", suffix),
+                reduce.settle({"total", type, width}, {"run", type, width}));
+}
+
+void along_axis::launch_strips(kernel_writer& kernel, const stage& out,
+                               std::string_view text) const {
+  kernel.define("STRIP", cpu_strip);
+  const std::int64_t tasks = split_.outer * split_.parts() * ceil_div(split_.inner, cpu_strip);
+  kernel.launch(replace_all(text, "_FORM", "_vector") + replace_all(text, "_FORM", "_single") +
+                    std::string(columns_cpu_cl),
+                share_among_threads(kernel, out.device(), tasks, out.operand(0).size));
 }
 
 node_ptr reduce_chunks(const operation& op, node_ptr source, const axis_split& split,
@@ -55,7 +77,8 @@ node_ptr reduce_chunks(const operation& op, node_ptr source, const axis_split& s
 node_ptr make_axis_reduction(const operation& op, node_ptr source, std::int64_t length,
                              std::int64_t inner, const dims& shape) {
   const std::int64_t outer = source->size / (length * inner);
-  const axis_split split{outer, length, inner, chunk_for(device_of(*source), outer, length, inner)};
+  const axis_split split{outer, length, inner,
+                         filling_chunk(device_of(*source), outer, length, inner)};
   const std::int64_t parts = split.parts();
   if (parts == 1) return reduce_chunks(op, std::move(source), split, shape);
   node_ptr partial = reduce_chunks(op, std::move(source), split, {outer, parts, inner});

@@ -30,14 +30,25 @@ class along_axis : public skeleton {
   /// The arguments `outer`, `extent`, `inner`, `chunk` and `parts`.
   void add_sizes(kernel_writer& kernel) const;
 
-  /// For values of `width` lanes: the type `lanes`, `IDENTITY` and `COMBINE(a, b)`, each with
-  /// `suffix` after its name.
+  /// For values of `width` lanes: `WIDTH`, the type `lanes`, `IDENTITY`, `COMBINE(a, b)` and
+  /// `SETTLE(total, run)`, each with `suffix` after its name.
   void define_combining(kernel_writer& kernel, dtype type, int width,
                         std::string_view suffix) const;
+
+  /// For a CPU. `text` defines `strip_FORM(CONTEXT, piece, left, count)`, which takes neighbouring
+  /// columns of one chunk, and there are hooks for the forms `_vector` and `_single`.
+  void launch_strips(kernel_writer& kernel, const stage& out, std::string_view text) const;
 
   const operation& op_;
   axis_split split_;
 };
+
+/// The natural width, or less if that would not fit into `extent` elements.
+int width_within(std::int64_t extent, const stage& out);
+
+/// The chunk that cuts an axis into enough parts to fill the device.
+std::int64_t filling_chunk(const device_info& device, std::int64_t outer, std::int64_t length,
+                           std::int64_t inner);
 
 /// These give `[outer][parts][inner]` elements in `shape`. For rows, `inner` must be 1.
 node_ptr make_row_reduction(const operation& op, node_ptr source, const axis_split& split,

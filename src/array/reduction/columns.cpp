@@ -1,13 +1,10 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <numeric>
 
 #include "array/reduction/along_axis.hpp"
-#include "array/reduction/columns_cpu.cl.hpp"
 #include "array/reduction/columns_gpu.cl.hpp"
+#include "array/reduction/columns_narrow.cl.hpp"
 #include "array/reduction/columns_strip.cl.hpp"
-#include "runtime/text.hpp"
 
 namespace claret::detail {
 namespace {
@@ -30,6 +27,8 @@ class column_reduction final : public along_axis {
   }
 
  private:
+  static constexpr std::int64_t narrow = 8;
+
   void write_hooks(kernel_writer& kernel, const stage& out, int width,
                    const std::string& suffix) const {
     const dtype type = out.anchor().type;
@@ -37,10 +36,6 @@ class column_reduction final : public along_axis {
                      {{split_.outer, split_.length, split_.inner}, width});
     kernel.store_hook("store" + suffix, {{split_.outer * split_.parts(), split_.inner}, width});
     define_combining(kernel, type, width, suffix);
-    kernel.define("WIDTH" + suffix, width);
-    kernel.define(
-        fmt::format("SETTLE{}(total, run)", suffix),
-        reducer(kernel.library(), op_, type).settle({"total", type, width}, {"run", type, width}));
   }
 
   void emit_for_gpu(kernel_writer& kernel, const stage& out) const {
@@ -64,15 +59,24 @@ class column_reduction final : public along_axis {
   }
 
   void emit_for_cpu(kernel_writer& kernel, const stage& out) const {
-    constexpr std::int64_t strip = 512;
-    write_hooks(kernel, out, out.natural_width(), "_vector");
     write_hooks(kernel, out, 1, "_single");
-    kernel.define("STRIP", strip);
-    const std::int64_t tasks = split_.outer * split_.parts() * ceil_div(split_.inner, strip);
-    const std::string text = replace_all(columns_strip_cl, "_FORM", "_vector") +
-                             replace_all(columns_strip_cl, "_FORM", "_single") +
-                             std::string(columns_cpu_cl);
-    kernel.launch(text, share_among_threads(kernel, out.device(), tasks, out.operand(0).size));
+    if (split_.inner < narrow && split_.chunk >= 32) return emit_narrow(kernel, out);
+    write_hooks(kernel, out, width_within(split_.inner, out), "_vector");
+    launch_strips(kernel, out, columns_strip_cl);
+  }
+
+  void emit_narrow(kernel_writer& kernel, const stage& out) const {
+    const dtype type = out.anchor().type;
+    const int width = width_within(split_.chunk / 4, out);
+    kernel.load_hook("load", out.operand(0),
+                     {{split_.outer, split_.length, split_.inner}, width, 1});
+    define_combining(kernel, type, width, "");
+    kernel.define("FOLD_LANES_OF(v)",
+                  reducer(kernel.library(), op_, type).fold_lanes({"v", type, width}).text);
+    kernel.define("MOST_COLUMNS", narrow);
+    kernel.launch(columns_narrow_cl,
+                  share_among_threads(kernel, out.device(), split_.outer * split_.parts(),
+                                      out.operand(0).size));
   }
 };
 

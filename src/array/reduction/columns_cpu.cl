@@ -6,7 +6,7 @@ KERNEL {
     const index_t left = task % strips * STRIP;
     const int columns = min(inner - left, (index_t)STRIP);
     const int rest = columns % WIDTH_vector;
-    reduce_strip_vector(CONTEXT, task / strips, left, columns / WIDTH_vector);
-    reduce_strip_single(CONTEXT, task / strips, left + columns - rest, rest);
+    strip_vector(CONTEXT, task / strips, left, columns / WIDTH_vector);
+    strip_single(CONTEXT, task / strips, left + columns - rest, rest);
   }
 }

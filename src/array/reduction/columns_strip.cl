@@ -1,6 +1,6 @@
 // Reduces `count` vectors of neighbouring columns row by row, so that memory is read in order.
-INLINE void reduce_strip_FORM(CONTEXT_PARAMETERS, const index_t piece, const index_t left,
-                              const int count) {
+INLINE void strip_FORM(CONTEXT_PARAMETERS, const index_t piece, const index_t left,
+                       const int count) {
   lanes_FORM run[STRIP / WIDTH_FORM];
   lanes_FORM total[STRIP / WIDTH_FORM];
   if (count == 0) return;

@@ -28,7 +28,7 @@ class scaled_length {
               .arity = 3,
               .cost = 30,
               .floating = keep(fmt::format(
-                  "b != b ? b : hypot(sqrt(b), hypot(sqrt(a) * 0x1.0p{}, sqrt(c) * 0x1.0p{}))",
+                  "b != b ? b : $hypot(sqrt(b), $hypot(sqrt(a) * 0x1.0p{}, sqrt(c) * 0x1.0p{}))",
                   -shrink, -grow))} {}
 
   expr operator()(const reduced_axes& over, const expr& a) const {

@@ -80,12 +80,16 @@ expr reduced_axes::reduce(std::string_view op, expr a) const {
 expr reduced_axes::reduce_nonempty(std::string_view op, expr a) const {
   constexpr std::int64_t longest_single_row = 32768;
   const operation& combine = operation_named(op);
+  dims order = memory_order(*a.node());
   if (count() == a.size() && (whole_ || a.size() > longest_single_row)) {
+    // A total visits its operand in row-major order, so lines that lie otherwise are reduced first.
+    const bool is_crossed = a.size() > longest_single_row && order.back() != a.ndim() - 1 &&
+                            shape_[order.back()] > 1 && shape_[order.back()] < a.size();
+    if (is_crossed) a = reduced_axes(name_, shape_, order.back()).reduce(op, std::move(a));
     return reshape(expr(make_total(combine, std::move(a).node())), kept_shape());
   }
 
   // The reduced axes move together, in front of the kept ones that are fastest in memory.
-  dims order = memory_order(*a.node());
   const auto is_kept = [&](std::int64_t axis) { return !contains(static_cast<int>(axis)); };
   auto* inner = order.end();
   while (is_kept(inner[-1]) || shape_[inner[-1]] == 1) --inner;

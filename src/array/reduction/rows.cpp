@@ -10,6 +10,43 @@
 namespace claret::detail {
 namespace {
 
+std::vector<const member*> members_with(const stage& out, std::initializer_list<role> roles) {
+  std::vector<const member*> found;
+  for (const member& part : out.group().members) {
+    if (part.stored && std::ranges::count(roles, part.role) > 0) found.push_back(&part);
+  }
+  return found;
+}
+
+reducer reducer_of(kernel_writer& kernel, const node& anchor) {
+  return {kernel.library(), dynamic_cast<const along_axis&>(*anchor.anchor).op(), anchor.type};
+}
+
+// Rows that fill no vector are visited as elements, one in each lane, with their passes written
+// out.
+void emit_short_rows(stage& out, const axis_split& split) {
+  const auto write_hook = [&](kernel_writer& kernel, std::string_view name, const hook_form& form) {
+    kernel.hook(name, form, {}, [&](scope& body, const position& row) {
+      const auto at = [&](std::int64_t column) {
+        return position{{}, column}.add(row, split.length);
+      };
+      for (const node* anchor : out.anchors()) {
+        value result = body.evaluate_lanes(anchor->input(), at(0));
+        for (std::int64_t column = 1; column < split.length; ++column) {
+          const value term = body.evaluate_lanes(anchor->input(), at(column));
+          result = body.code().bind(reducer_of(kernel, *anchor).combine(result, term));
+        }
+        body.give(*anchor, result);
+      }
+      for (std::int64_t column = 0; column < split.length; ++column)
+        body.store_members(members_with(out, {role::sweep}), at(column));
+      body.store_members(members_with(out, {role::anchor, role::tail}), row);
+      return std::nullopt;
+    });
+  };
+  emit_visits(out, "reduce_rows", split.outer, write_hook);
+}
+
 // The hooks of a chain of reductions over the same rows. Each reduction is one pass over a row,
 // and the passes after it, the sweep and the tail can all read its result.
 class row_hooks {
@@ -24,25 +61,17 @@ class row_hooks {
       write_pass(*anchor);
     }
     kernel_.define("PASSES", passes);
-    const auto swept = members_with({role::sweep});
+    const auto swept = members_with(out_, {role::sweep});
     kernel_.define("HAS_SWEEP", swept.empty() ? 0 : 1);
     element_hooks("sweep", {},
                   [&](scope& body, const position& at) { body.store_members(swept, at); });
     hook("tail", {{split_.outer * split_.parts()}}, {}, [&](scope& body, const position& at) {
-      body.store_members(members_with({role::anchor, role::tail}), at);
+      body.store_members(members_with(out_, {role::anchor, role::tail}), at);
     });
   }
 
  private:
   using writer = std::function<void(scope&, const position&)>;
-
-  std::vector<const member*> members_with(std::initializer_list<role> roles) const {
-    std::vector<const member*> found;
-    for (const member& part : out_.group().members) {
-      if (part.stored && std::ranges::count(roles, part.role) > 0) found.push_back(&part);
-    }
-    return found;
-  }
 
   void hook(const std::string& name, const hook_form& form, const std::vector<value>& extra,
             const writer& write_body) {
@@ -62,8 +91,7 @@ class row_hooks {
   }
 
   void write_pass(const node& anchor) {
-    const reducer reduce(kernel_.library(), dynamic_cast<const along_axis&>(*anchor.anchor).op(),
-                         anchor.type);
+    const reducer reduce = reducer_of(kernel_, anchor);
     accumulator sum(kernel_.once(), reduce, out_.device().gpu_skeletons);
     const value result = kernel_.once().field(reduce.identity());
     const std::size_t pass = results_.size();
@@ -105,10 +133,11 @@ class row_reduction final : public along_axis {
   }
 
   void emit(stage& out) const override {
-    kernel_writer kernel(out, "reduce_rows");
     const bool on_gpu = out.device().gpu_skeletons;
+    if (!on_gpu && split_.length < 8 && split_.outer >= 256) return emit_short_rows(out, split_);
+    kernel_writer kernel(out, "reduce_rows");
     const int width = on_gpu ? static_cast<int>(std::gcd(split_.length, out.natural_width()))
-                             : out.natural_width();
+                             : width_within(split_.length, out);
     row_hooks(kernel, out, split_, width).write();
     kernel.define("WIDTH", width);
     add_sizes(kernel);

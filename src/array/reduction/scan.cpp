@@ -4,7 +4,8 @@
 #include <numeric>
 
 #include "array/reduction/along_axis.hpp"
-#include "array/reduction/scan_columns.cl.hpp"
+#include "array/reduction/scan_columns_cpu.cl.hpp"
+#include "array/reduction/scan_columns_gpu.cl.hpp"
 #include "array/reduction/scan_rows_cpu.cl.hpp"
 #include "array/reduction/scan_rows_gpu.cl.hpp"
 
@@ -42,12 +43,13 @@ class scan final : public along_axis {
   }
 
   // `total_until(outer, part, inner)` includes that part.
-  void write_start(kernel_writer& kernel, const stage& out, int width) const {
+  void write_start(kernel_writer& kernel, const stage& out, int width,
+                   const std::string& suffix) const {
     if (split_.parts() > 1) {
-      kernel.load_hook("total_until", out.operand(1),
+      kernel.load_hook("total_until" + suffix, out.operand(1),
                        {{split_.outer, split_.parts(), split_.inner}, width});
     } else {
-      kernel.define("total_until(i, j, k)", "IDENTITY");
+      kernel.define("total_until" + suffix + "(i, j, k)", "IDENTITY" + suffix);
     }
   }
 
@@ -56,14 +58,13 @@ class scan final : public along_axis {
     const dtype type = out.anchor().type;
     const bool can_leave_a_rest = !on_gpu || split_.outer == 1;
     const int width = can_leave_a_rest
-                          ? out.natural_width()
+                          ? width_within(split_.length, out)
                           : static_cast<int>(std::gcd(split_.length, out.natural_width()));
     write_hooks(kernel, out, {{split_.outer, split_.length}, width}, "_vector");
     write_hooks(kernel, out, {{split_.outer, split_.length}}, "");
-    write_start(kernel, out, 1);
+    write_start(kernel, out, 1, "");
 
     function_library& library = kernel.library();
-    kernel.define("WIDTH", width);
     kernel.define("SCAN_LANES(v)", reducer(library, op_, type).scan_lanes({"v", type, width}).text);
     kernel.define("LAST_LANE(v)", library.lane({"v", type, width}, width - 1).text);
     kernel.define("SPLAT(v)", library.splat({"v", type}, width).text);
@@ -82,13 +83,20 @@ class scan final : public along_axis {
   }
 
   void emit_columns(kernel_writer& kernel, const stage& out) const {
+    const auto write_form = [&](int width, const std::string& suffix) {
+      write_hooks(kernel, out, {{split_.outer, split_.length, split_.inner}, width}, suffix);
+      write_start(kernel, out, width, suffix);
+    };
+    if (!out.device().gpu_skeletons) {
+      write_form(width_within(split_.inner, out), "_vector");
+      write_form(1, "_single");
+      return launch_strips(kernel, out, scan_columns_cpu_cl);
+    }
     constexpr std::int64_t group_size = 64;
     const int width = static_cast<int>(std::gcd(split_.inner, out.natural_width()));
-    write_hooks(kernel, out, {{split_.outer, split_.length, split_.inner}, width}, "");
-    write_start(kernel, out, width);
-    kernel.define("WIDTH", width);
+    write_form(width, "");
     const std::int64_t tasks = split_.outer * split_.parts() * (split_.inner / width);
-    kernel.launch(scan_columns_cl, grid::linear(ceil_div(tasks, group_size), group_size));
+    kernel.launch(scan_columns_gpu_cl, grid::linear(ceil_div(tasks, group_size), group_size));
   }
 };
 
@@ -101,7 +109,8 @@ std::int64_t chunk_for(const device_info& device, std::int64_t outer, std::int64
     const bool is_busy = device.gpu_skeletons && outer >= 4L * device.compute_units;
     return length <= (is_busy ? 128 : 4) * row_chunk ? length : row_chunk;
   }
-  const bool is_busy = device.gpu_skeletons && outer * inner >= 2048L * device.compute_units;
+  if (!device.gpu_skeletons) return filling_chunk(device, outer, length, inner);
+  const bool is_busy = outer * inner >= 2048L * device.compute_units;
   return length <= (is_busy ? 128 : 2) * column_chunk ? length : column_chunk;
 }
 

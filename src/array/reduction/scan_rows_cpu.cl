@@ -12,7 +12,7 @@ KERNEL {
     lanes carry = IDENTITY;
     index_t i = part * chunk;
 #pragma unroll 1
-    for (; i + WIDTH <= last; i += WIDTH) {
+    for (; i + WIDTH_vector <= last; i += WIDTH_vector) {
       const lanes_vector scanned = SCAN_LANES(load_vector(row, i));
       store_vector(row, i, COMBINE_vector(SPLAT(before), COMBINE_vector(SPLAT(carry), scanned)));
       carry = COMBINE(carry, LAST_LANE(scanned));

@@ -1,6 +1,6 @@
 // A team takes one chunk of one row, in rounds of COUNT vectors for each member.
 #define RADIX (TEAM < 16 ? TEAM : 16)
-#define PLACE(k) (base + ((k) * TEAM + rank) * WIDTH)
+#define PLACE(k) (base + ((k) * TEAM + rank) * WIDTH_vector)
 
 typedef struct {
   lanes vectors[COUNT * TEAM];
@@ -47,12 +47,12 @@ KERNEL {
   const index_t part = task - row * parts;
   const index_t first = part * chunk;
   const index_t last = row < outer ? min(first + chunk, extent) : 0;
-  const index_t vector_end = last - last % WIDTH;
+  const index_t vector_end = last - last % WIDTH_vector;
 
   lanes carry = IDENTITY;
   if (part > 0 && row < outer) carry = total_until(row, part - 1, 0);
   // The same number of rounds for all, who share the barriers.
-  for (index_t done = 0; done + WIDTH <= chunk; done += COUNT * TEAM * WIDTH) {
+  for (index_t done = 0; done + WIDTH_vector <= chunk; done += COUNT * TEAM * WIDTH_vector) {
     const index_t base = first + done;
     lanes_vector held[COUNT];
 #pragma unroll
