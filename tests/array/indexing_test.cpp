@@ -41,6 +41,8 @@ TEST(Indexing, MasksSelectAndCount) {
   const cr::array mask = a % 5 == 1;
   const std::vector<cr::array> places = cr::nonzero(mask);
   EXPECT_EQ(cr::flatnonzero(a < 0).shape(), cr::dims(0));
+  EXPECT_THAT(cr::flatnonzero(counting({1001}) % 500 < 2).to_host<std::int64_t>(),
+              testing::ElementsAre(0, 1, 500, 501, 1000));
   batch cases;
   cases.expect(places[0], {3}, {0, 1, 2});
   cases.expect(places[1], {3}, {1, 2, 3});

@@ -69,6 +69,12 @@ TEST(Sort, IsStableAtAwkwardSizes) {
   }
 }
 
+TEST(Sort, ShortRows) {
+  expect_sorted(sample(301, 37, f32));
+  expect_sorted(sample(3, 128, i64));
+  expect_top(sample(301, 37, f32), 5, true);
+}
+
 TEST(Sort, TopKKeepsTheEarlierOfEquals) {
   for (const std::int64_t k : {2, 100, 5000, 20011}) expect_top(sample(2, 20011, f32), k, true);
   expect_top(sample(2, 20011, f32), 2, false);

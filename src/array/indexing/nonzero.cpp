@@ -6,6 +6,7 @@
 #include "claret/elementwise.hpp"
 #include "claret/eval.hpp"
 #include "claret/reduce.hpp"
+#include "claret/shape.hpp"
 #include "claret/sort.hpp"
 #include "graph/node.hpp"
 #include "runtime/fail.hpp"
@@ -20,12 +21,18 @@ array flatnonzero(const expr& a) {
   }
   const device target = a.device();
   if (a.size() == 0) return zeros({0}, dtype::i64, target);
-  const array counts = cumsum(astype(a, dtype::boolean));
+  const bool on_gpu = target.info().gpu_skeletons;
+  const std::int64_t block = on_gpu ? 16 : 256;
+  const expr padded = pad(ravel(astype(a, dtype::boolean)), {{0, -a.size() & (block - 1)}});
+  const expr in_blocks = copy(reshape(padded, {-1, block}));
+  const auto [flags, counts] = eval(in_blocks, cumsum(sum(in_blocks, 1)));
   const auto total = counts(-1).item<std::int64_t>();
-  const std::int64_t group_size = std::min<std::int64_t>(256, target.info().max_work_group_size);
+  const std::int64_t group_size = std::min<std::int64_t>(64, target.info().max_work_group_size);
   array places;
-  detail::own_kernel(target, detail::nonzero_cl, "list_chosen")(
-      ndrange::covering(a.size(), group_size), counts, a.size(), out(places, {total}, dtype::i64));
+  detail::own_kernel(target, detail::nonzero_cl, "list_chosen", {},
+                     {{"BLOCK", block}, {"ON_GPU", on_gpu}})(
+      ndrange::covering(counts.size(), group_size), flags, counts, counts.size(),
+      out(places, {total}, dtype::i64));
   return places;
 }
 
@@ -34,7 +41,7 @@ std::vector<array> nonzero(const expr& a) {
   std::vector<expr> coordinates(a.ndim(), flatnonzero(a));
   for (int axis = a.ndim() - 1; axis > 0; --axis) {
     coordinates[axis - 1] = floor_divide(coordinates[axis], a.shape()[axis]);
-    coordinates[axis] = coordinates[axis] % a.shape()[axis];
+    coordinates[axis] = coordinates[axis] - (coordinates[axis - 1] * a.shape()[axis]);
   }
   return eval(std::move(coordinates));
 }

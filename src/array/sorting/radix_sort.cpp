@@ -3,19 +3,24 @@
 #include "array/sorting/insertion.cl.hpp"
 #include "array/sorting/key_sort.hpp"
 #include "array/sorting/radix_pass.cl.hpp"
+#include "array/sorting/ranking.cl.hpp"
 #include "plan/map.hpp"
 
-// For CPUs: a pass for each byte of the keys, least first, or insertion where few keys are kept.
+// For CPUs: a pass for each byte of the keys, least first; or just one, where rows are short or few
+// keys are kept.
 namespace claret::detail {
 namespace {
 
 constexpr int digit_bits = 8;
+constexpr std::int64_t short_row = 128;
 
-void insert_keys(sort_passes& passes) {
+void sort_each_row(sort_passes& passes, std::string_view text) {
   const std::int64_t size = passes.rows * passes.length;
-  kernel_writer kernel(passes.out, "sort_by_insertion");
+  kernel_writer kernel(passes.out, "sort_rows");
   passes.read_and_write(kernel, passes.request.keep, true);
-  kernel.launch(insertion_cl, share_among_threads(kernel, passes.out.device(), passes.rows, size));
+  kernel.define("LONGEST", short_row);
+  kernel.define("KEYS", kernel.library().type(passes.out.anchor().type, 16));
+  kernel.launch(text, share_among_threads(kernel, passes.out.device(), passes.rows, size));
 }
 
 void distribute_keys(sort_passes& passes, int shift) {
@@ -49,7 +54,8 @@ void distribute_keys(sort_passes& passes, int shift) {
 
 void emit_cpu_sort(sort_passes& passes) {
   const std::int64_t keep = passes.request.keep;
-  if (keep <= 32 || (keep <= 256 && passes.length >= 64 * keep)) return insert_keys(passes);
+  if (passes.length <= short_row) return sort_each_row(passes, ranking_cl);
+  if (keep <= 256 && passes.length >= 32 * keep) return sort_each_row(passes, insertion_cl);
   for (int shift = 0; shift < passes.request.bits; shift += digit_bits)
     distribute_keys(passes, shift);
 }
