@@ -84,9 +84,10 @@ const array& sparse_matrix::values() const { return state().values; }
 sparse_format sparse_matrix::format() const { return state().pattern->layout().format; }
 
 array sparse_matrix::row_indices() const {
+  const std::int64_t run = device().info().gpu_skeletons ? 4 : 64;
   array row_of;
-  item_kernel(device(), detail::pattern_cl, "find_rows")(nnz(), offsets(), rows(),
-                                                         out(row_of, {nnz()}, dtype::i32));
+  item_kernel(device(), detail::pattern_cl, "find_rows")(
+      detail::ceil_div(nnz(), run), offsets(), rows(), run, out(row_of, {nnz()}, dtype::i32));
   return row_of;
 }
 

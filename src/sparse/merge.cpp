@@ -1,16 +1,21 @@
+#include <algorithm>
+
 #include "claret/creation.hpp"
 #include "claret/elementwise.hpp"
 #include "claret/reduce.hpp"
 #include "claret/shape.hpp"
 #include "graph/layout.hpp"
+#include "plan/map.hpp"
 #include "runtime/fail.hpp"
 #include "sparse/arguments.hpp"
+#include "sparse/bitmap.cl.hpp"
 #include "sparse/items.hpp"
 #include "sparse/matrix_state.hpp"
 #include "sparse/merge.cl.hpp"
 
-// Products and sums of sparse matrices by merging rows (Gremse et al., 2015). It needs no hash
-// table, sort or atomic, so the result is sorted and has the same bits in every run.
+// Products and sums of sparse matrices by merging rows (Gremse et al., 2015), or for long rows
+// through a bitmap. Neither needs a hash table, a sort or an atomic sum, so the result is sorted
+// and has the same bits in every run.
 namespace claret {
 namespace {
 
@@ -45,6 +50,46 @@ sparse_matrix merged(const sparse_matrix& a, const sparse_matrix& b) {
   return sparse_matrix::from_canonical_csr({a.rows(), b.columns()}, offsets, indices, values);
 }
 
+std::int64_t mean_row(const sparse_matrix& a) {
+  return a.nnz() / std::max<std::int64_t>(a.rows(), 1);
+}
+
+std::int64_t bitmap_words(const sparse_matrix& b) { return detail::ceil_div(b.columns(), 32); }
+
+// The bitmap must fit and be worth clearing, and no row may keep one work-group busy for too long.
+bool suits_bitmap(const sparse_matrix& a, const sparse_matrix& b) {
+  const device_info& device = a.device().info();
+  const std::int64_t words = bitmap_words(b);
+  const std::int64_t longest = a.state().pattern->longest_row();
+  return longest > ways && b.nnz() > 0 && 16 * words + 1024 <= device.local_memory &&
+         words <= 8 * mean_row(a) * mean_row(b) &&
+         longest <= std::max<std::int64_t>(1024, a.nnz() / (8L * device.compute_units));
+}
+
+sparse_matrix through_bitmap(const sparse_matrix& a, const sparse_matrix& b) {
+  const device home = a.device();
+  const std::int64_t words = bitmap_words(b);
+  const std::int64_t most_words = detail::power_of_two_from(std::max<std::int64_t>(words, 256));
+  const std::int64_t team =
+      std::min<std::int64_t>(mean_row(b) > 64 ? 128 : 32, home.info().max_work_group_size);
+  const std::int64_t group = home.info().gpu_skeletons ? team : 1;
+  const auto launch = [&](std::string_view name, std::int64_t rows, const auto&... arguments) {
+    detail::own_kernel(home, detail::bitmap_cl, name, {{"T", a.dtype()}},
+                       {{"GROUP", group}, {"MOST_WORDS", most_words}})(
+        ndrange::covering(rows * group, group), arguments...);
+  };
+  array lengths;
+  launch("count_marked", a.rows() + 1, a.offsets(), a.indices(), b.offsets(), b.indices(), words,
+         out(lengths, {a.rows() + 1}, dtype::i32));
+  const auto [offsets, entries] = offsets_for(lengths);
+  array indices;
+  array values;
+  launch("fill_marked", a.rows(), a.offsets(), a.indices(), a.values(), b.offsets(), b.indices(),
+         b.values(), words, offsets, out(indices, {entries}, dtype::i32),
+         out(values, {entries}, a.dtype()));
+  return sparse_matrix::from_canonical_csr({a.rows(), b.columns()}, offsets, indices, values);
+}
+
 // Two factors of `a`. The second has its rows in pieces of `ways` entries, and the first sums
 // those.
 std::pair<sparse_matrix, sparse_matrix> cut_into_pieces(const sparse_matrix& a) {
@@ -74,6 +119,7 @@ sparse_matrix matmul(const sparse_matrix& a, const sparse_matrix& b) {
   const dtype type = common_type("matmul", a, b, a.columns() == b.rows());
   sparse_matrix left = astype(a, type);
   sparse_matrix right = astype(b, type);
+  if (suits_bitmap(a, b)) return through_bitmap(left, right);
   for (std::int64_t longest = a.state().pattern->longest_row(); longest > ways;
        longest = detail::ceil_div(longest, ways)) {
     const auto [sums, pieces] = cut_into_pieces(left);

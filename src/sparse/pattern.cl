@@ -16,10 +16,17 @@ __kernel void inspect_csr(const int count, __global const int* offsets, const in
   faults[i] = fault;
 }
 
-__kernel void find_rows(const int count, __global const int* offsets, const int rows,
+// Each item is a run of entries, of which few need a search.
+__kernel void find_rows(const int count, __global const int* offsets, const int rows, const int run,
                         __global int* row_of) {
-  ITEM(entry);
-  row_of[entry] = row_of_entry(offsets, rows, entry);
+  ITEM(number);
+  const int first = number * run, end = first + min(run, offsets[rows] - first);
+  int row = row_of_entry(offsets, rows, first);
+  for (int entry = first; entry < end; ++entry) {
+    row += offsets[row + 1] <= entry;
+    if (offsets[row + 1] <= entry) row = row_of_entry(offsets, rows, entry);
+    row_of[entry] = row;
+  }
 }
 
 // For each slice: its longest row, and how far its entries lie from the diagonal. Slice number 0

@@ -101,6 +101,16 @@ TEST(Operations, ComplexProduct) {
             product_of(a, b));
 }
 
+// The first result is too wide for a bitmap. In the second, each work-item has several words of
+// one.
+TEST(Operations, WideProductsOfLongRows) {
+  const host_sparse a = host_sparse::random(ints(5, 70), 71, 1);
+  for (const int columns : {10'000'019, 9001}) {
+    const host_sparse b = host_sparse::random(ints(71, 9), columns, 2);
+    EXPECT_EQ(host_sparse::of(cr::matmul(a.on_device(), b.on_device())), product_of(a, b));
+  }
+}
+
 TEST(Operations, AnyShapes) {
   EXPECT_TRUE(rc::check([](unsigned seed) {
     const auto lengths = [] {
