@@ -57,8 +57,10 @@ const suite transforms("survey-fft", [] {
          {dense({-1, 3}, -1, c64), dense({-1, 4095}, -1, c64), dense({-1, 10007}, -1, c64),
           dense({1000, -1}, 0, c64), dense({length, 1}, 0, c64), dense({length / 4, 3}, 0, c64),
           dense({1'000'003}, -1, c64), dense({-1, 360}, -1, c128), dense({1000}, -1, c64)});
-  survey({FORMULA(rfft(a)), FORMULA(irfft(a))},
+  survey({FORMULA(rfft(a))},
          {dense({length}), dense({-1, 100'000}), dense({-1, 4095}), dense({-1, 1000})});
+  survey({FORMULA(irfft(a))}, {dense({(length / 2) + 1}, -1, c64), dense({40, 50'001}, -1, c64),
+                               dense({-1, 501}, -1, c64)});
   survey({FORMULA(fft2(a)), FORMULA(fftshift(a))},
          {dense({on_gpu() ? 4000 : 2000, 4095}, -1, c64)});
   survey({FORMULA(rfftn(a))}, {dense({1080, 1920}), dense({150, 160, 170})});

@@ -3,35 +3,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
-#include <future>
 #include <map>
 #include <regex>
-#include <thread>
 
 namespace bench {
 namespace {
 
 constexpr double short_batch = 0.001;
 
-struct trial {
-  const operation* op;
-  const operands* input;
-  std::string name;
-
-  cr::array run() const { return op->result(*input); }
-};
-
 double bytes_of(const cr::expr& x) {
   return static_cast<double>(x.size()) * static_cast<double>(cr::itemsize(x.dtype()));
 }
 
-double bytes_read(const trial& work) {
+double bytes_read(const operation& op, const operands& given) {
   const auto names = [&](const std::string& operand) {
-    return std::regex_search(work.op->text, std::regex("\\b" + operand + "\\b"));
+    return std::regex_search(op.text, std::regex("\\b" + operand + "\\b"));
   };
-  const operands& given = *work.input;
   double bytes = (names("a") ? bytes_of(given.a) : 0) + (names("b") ? bytes_of(given.b) : 0);
   if (names("s") && given.s) bytes += bytes_of(given.s->values()) + bytes_of(given.s->indices());
   return bytes;
@@ -48,24 +36,14 @@ double peak_rate(cr::dtype type) {
   return entry->second;
 }
 
-// A GPU's driver builds kernels side by side. Failures show when the trial is timed.
-void build_kernels(const std::vector<trial>& trials) {
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t index = next++; index < trials.size(); index = next++) trials[index].run();
-  };
-  std::vector<std::future<void>> workers(on_gpu() ? std::thread::hardware_concurrency() : 0);
-  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
-}
-
-void measure(const trial& work) {
+void measure(const std::string& name, const operation& op, const operands& given) {
   static const double launch = raw_triad_seconds(4096);
-  cr::array result;
-  const double seconds = time_of([&] { result = work.op->result(*work.input); }, short_batch);
-  const double bytes = bytes_read(work) + bytes_of(result);
-  const double count = work.op->count != nullptr ? work.op->count(*work.input) : 0;
+  cr::array result = op.result(given);
+  const double seconds = time_of([&] { result = op.result(given); }, short_batch);
+  const double bytes = bytes_read(op, given) + bytes_of(result);
+  const double count = op.count != nullptr ? op.count(given) : 0;
   const double computing = count > 0 ? count / peak_rate(result.dtype()) : 0;
-  report({.work = work.name,
+  report({.work = name,
           .seconds = seconds,
           .bytes = bytes,
           .operations = count,
@@ -79,15 +57,12 @@ std::string described(const cr::array& x) {
 }  // namespace
 
 void survey(const std::vector<operation>& operations, const std::vector<operands>& inputs) {
-  std::vector<trial> trials;
   for (const operation& op : operations) {
     for (const operands& input : inputs) {
-      std::string name = op.text + ": " + input.name;
-      if (is_wanted(name)) trials.push_back({&op, &input, std::move(name)});
+      const std::string name = op.text + ": " + input.name;
+      if (is_wanted(name)) measure(name, op, input);
     }
   }
-  build_kernels(trials);
-  for (const trial& work : trials) measure(work);
 }
 
 std::int64_t side() { return on_gpu() ? 5793 : 2897; }
