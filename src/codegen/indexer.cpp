@@ -156,8 +156,10 @@ value indexer::index(const position& at) {
     value factor = as_named ? name : digit_value(part);
     if (as_named && !part.leading) factor = remainder(name, unit * part.extent);
     const std::int64_t stride = as_named ? part.stride / unit : part.stride;
-    terms.push_back(stride == 1 ? factor.text
-                                : fmt::format("{} * {}", factor.text, parameters_.size(stride)));
+    // Other shapes may have another factor in place of a 1; see `signature::separate_sizes`.
+    const bool is_bare = stride == 1 && ((as_named && unit > 1) || at.digits.size() == 1);
+    terms.push_back(is_bare ? factor.text
+                            : fmt::format("{} * {}", factor.text, parameters_.size(stride)));
     width = std::max(width, factor.width);
   }
   if (at.offset != 0 || terms.empty()) terms.push_back(parameters_.size(at.offset));

@@ -156,16 +156,16 @@ std::string kernel_writer::header(const grid& range) const {
 void kernel_writer::launch(std::string_view skeleton_text, const grid& range) {
   if (out_.claim_scalars()) once_.store_scalars();
   const std::string end = totals_.finish(range.groups[0] * range.groups[1] * range.groups[2]);
-  const std::string begin = once_.begin();
+  std::string generated = once_.begin() + hooks_ + end;
+  if (prefers_sharing_) parameters_.separate_sizes(generated);
 
   entry_point entry(parameters_, out_.draft(), skeleton_text.find("BEGIN()") != std::string::npos);
   define("KERNEL_PARAMETERS", fmt::format("{}", fmt::join(entry.declarations, ", ")));
   define("MAKE_POINTERS", entry.pointers);
 
   step made{.name = name_, .source = {}, .range = {}, .arguments = std::move(entry.arguments)};
-  made.source.text =
-      fmt::format("{}\n{}\n{}{}{}{}\n{}\n{}", header(range), library_.source(), once_.state_type(),
-                  begin, hooks_, end, definitions_, skeleton_text);
+  made.source.text = fmt::format("{}\n{}\n{}{}\n{}\n{}", header(range), library_.source(),
+                                 once_.state_type(), generated, definitions_, skeleton_text);
   made.source.options =
       out_.device().exact_division ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
   made.guarded = out_.draft().guard.has_value();

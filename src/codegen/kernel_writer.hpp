@@ -83,6 +83,9 @@ class kernel_writer {
   void hook(std::string_view name, const hook_form& form, const std::vector<value>& extra,
             const hook_body& body);
 
+  /// For a kernel that is slow to build: more shapes share its program, at the cost of arguments.
+  void prefer_sharing() { prefers_sharing_ = true; }
+
   /// Adds the launch to the stage. The writer is used up afterwards.
   void launch(std::string_view skeleton_text, const grid& range);
 
@@ -98,6 +101,7 @@ class kernel_writer {
   totals totals_;
   std::string hooks_;
   std::string definitions_;
+  bool prefers_sharing_ = false;
 };
 
 }  // namespace claret::detail

@@ -3,7 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
+#include <map>
+#include <ranges>
+#include <utility>
 
 namespace claret::detail {
 namespace {
@@ -78,6 +82,33 @@ void signature::named_size(const std::string& name, std::int64_t number) {
                          draft_.wide_indices
                              ? argument::constant(number)
                              : argument::constant(static_cast<std::int32_t>(number))});
+}
+
+void signature::separate_sizes(std::string& code) {
+  constexpr std::size_t of_plain_matrices = 4;  // Their factors of 1 give constant offsets.
+  std::map<std::size_t, std::pair<std::size_t, std::int64_t>> uses;  // Lengths and numbers.
+  const auto find_uses = [&](const std::string& before, const std::string& name,
+                             std::int64_t number) {
+    const std::string text = before + name;
+    for (std::size_t at = code.find(text); at != std::string::npos; at = code.find(text, at + 1)) {
+      if (std::isdigit(static_cast<unsigned char>(code[at + text.size()])) == 0)
+        uses[at + before.size()] = {name.size(), number};
+    }
+  };
+  for (const auto& [number, name] : sizes_) find_uses("", name, number);
+  if (sizes_.size() > of_plain_matrices) find_uses("* ", size(1), 1);
+  constexpr std::int64_t largest_parameter = 16;
+  const std::int64_t bytes = (largest_parameter * (std::ssize(parameters_) + 1)) +
+                             ((draft_.wide_indices ? 8 : 4) * std::ssize(uses));
+  if (bytes > draft_.device.info().max_argument_bytes) return;
+
+  for (const auto& shared : std::exchange(sizes_, {}))
+    std::erase_if(parameters_, [&](const parameter& each) { return each.name == shared.second; });
+  for (std::size_t count = 0; const auto& [at, use] : uses | std::views::reverse) {
+    const std::string name = fmt::format("extent{}", count++);
+    named_size(name, use.second);
+    code.replace(at, use.first, name);
+  }
 }
 
 std::string signature::fault() {

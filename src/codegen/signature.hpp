@@ -34,6 +34,11 @@ class signature {
   /// An `index_t` that always is an argument, under the given name.
   void named_size(const std::string& name, std::int64_t number);
 
+  /// Rewrites `code`, which must hold every use of `size`, so that each use is a parameter of its
+  /// own, as is each factor of 1 in intricate indexing. The text then no longer shows which sizes
+  /// happen to be equal. Nothing changes if the device has no room for that many arguments.
+  void separate_sizes(std::string& code);
+
   std::string fault();
 
   /// For the kernel, or without `restrict` for the functions that it calls.

@@ -75,6 +75,7 @@ int product::store_width(int most) const {
 product_writer::product_writer(const product& work, std::string name)
     : kernel_writer(work.out, std::move(name)), work_(work), text_(product_cl) {
   define("REAL", library().type(work.sum));
+  if (work.out.device().gpu_skeletons) prefer_sharing();
   include_terms(library(), work.sum, work.in_half);
   define("TILE_DEPTH", work.tile.depth);
   define("ITEM_ROWS", work.tile.item_rows);

@@ -95,6 +95,16 @@ TEST(Conv, ManyChannelsGoThroughAProduct) {
   expect_right({{2, 9, 17}, {97, 9, 3}, 1, 2, 1, 2}, false);
 }
 
+TEST(Conv, StridesShareAProgramOnAGpu) {
+  if (!cr::default_device().info().gpu_skeletons) GTEST_SKIP() << "not for this device";
+  const auto source = [](std::int64_t side, std::int64_t stride) {
+    const cr::array x = upload(doubles(side * side * 8), {1, side, side, 8});
+    const cr::array weights = cr::pack_conv_weights(upload(doubles(1728), {24, 8, 3, 3}));
+    return cr::explain(cr::conv(x, weights, {stride, 1, {{1, 1}}, true}));
+  };
+  EXPECT_EQ(source(6, 1), source(14, 2));
+}
+
 TEST(Conv, TakesLongLinesAndWideWindows) {
   expect_right({{2, 12, 1009}, {19, 12, 3}, 2, 1, 3, 1}, true);
   expect_right({{1, 4, 7001}, {3, 4, 2}, 1, 6990, 1, 0}, true);
