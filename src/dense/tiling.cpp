@@ -58,7 +58,9 @@ double duration(const tiling& tile, const device_info& device, const product_siz
 
 // The variant that finishes soonest: a stream with longer tiles, or a pipeline with narrower ones.
 tiling with_full_rounds(tiling tile, const device_info& device, const product_size& size) {
+  constexpr double brief = 100e3;  // A variant would save too little for a program of its own.
   const bool streams = tile.method == method::stream;
+  if (streams && duration(tile, device, size) < brief) return tile;
   for (tiling next = tile; streams ? next.depth > 16 : next.columns > 64;) {
     if (streams) {
       (size.rows > size.columns ? next.rows : next.columns) *= 2;
