@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
+#include <future>
+#include <map>
 #include <set>
 
 #include "claret/elementwise.hpp"
@@ -182,8 +185,38 @@ void fold_batch_norms(graph& net) {
   net.nodes = std::move(remaining);
 }
 
-// Gives convolutions and products their weights in the type and order that they read.
-void store_weights(graph& net) {
+// Whether a convolution has constant weights, and a constant bias for each of its channels.
+bool has_constant_bias(graph& net, const node& conv) {
+  const auto inputs = constant_inputs(net, conv, 1);
+  if (!inputs) return false;
+  const call c(net, conv, *inputs, {});
+  return c.has(1) && c.has(2) && c[1].ndim() > 2 && c[2].shape() == dims{c[1].shape()[0]};
+}
+
+// Where two convolutions are only added up, one bias does for both.
+void join_biases(graph& net) {
+  std::unordered_map<std::string, int> readers = reader_counts(net);
+  std::unordered_map<std::string, node*> convs;  // By their results.
+  for (node& op : net.nodes) {
+    if (!is_standard(net, op)) continue;
+    if (op.type == "Conv" && readers[op.outputs[0]] == 1 && has_constant_bias(net, op))
+      convs[op.outputs[0]] = &op;
+    if (op.type != "Add" || op.inputs.size() != 2) continue;
+    if (!convs.contains(op.inputs[0]) || !convs.contains(op.inputs[1])) continue;
+    std::vector<std::string>& first = convs[op.inputs[0]]->inputs;
+    std::vector<std::string>& second = convs[op.inputs[1]]->inputs;
+    const auto data = [&](const std::string& name) { return net.constants.at(name).data; };
+    if (data(first[1]).ndim() != data(second[1]).ndim() ||
+        data(first[2]).shape() != data(second[2]).shape())
+      continue;
+    first[2] = add_constant(net, data(first[2]) + data(second[2]));
+    second.resize(2);
+  }
+}
+
+// The constants that convolutions and products read, and whether to pack each for `conv`.
+std::map<value*, bool> weights_in(graph& net) {
+  std::map<value*, bool> all;
   for (const node& op : net.nodes) {
     const bool is_conv = op.type == "Conv";
     const bool has_weights =
@@ -191,15 +224,43 @@ void store_weights(graph& net) {
     if (!has_weights || !is_standard(net, op)) continue;
     for (std::size_t index = 0; index < std::min<std::size_t>(op.inputs.size(), 2); ++index) {
       const auto found = net.constants.find(op.inputs[index]);
-      if (found == net.constants.end()) continue;
-      value& weights = found->second;
-      const dtype own = weights.data.dtype();
-      const expr narrow = astype(weights.data, stored_type(own, net.options.precision));
-      const bool packs = is_conv && index == 1 && narrow.ndim() > 2;
-      weights.stored = array(packs ? pack_conv_weights(narrow) : narrow);
-      weights.data = astype(*weights.stored, own);
+      if (found != net.constants.end())
+        all[&found->second] |= is_conv && index == 1 && found->second.data.ndim() > 2;
     }
   }
+  return all;
+}
+
+void store(value& weights, bool packs, precision mode) {
+  const dtype own = weights.data.dtype();
+  const expr narrow = astype(weights.data, stored_type(own, mode));
+  weights.stored = array(packs ? pack_conv_weights(narrow) : narrow);
+  weights.data = astype(*weights.stored, own);
+}
+
+// Computes the constants, and gives weights the type and order in which they are read. For a GPU
+// several threads do so, since most of the time goes into building a few small kernels.
+void store_constants(graph& net) {
+  const std::map<value*, bool> weights = weights_in(net);
+  std::vector<value*> all;
+  all.reserve(net.constants.size());
+  for (auto& [name, constant] : net.constants) all.push_back(&constant);
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t index = next++; index < all.size(); index = next++) {
+      if (const auto found = weights.find(all[index]); found != weights.end())
+        store(*all[index], found->second, net.options.precision);
+      materialize(*all[index]);
+    }
+  };
+  constexpr std::size_t most_threads = 16;
+  constexpr std::size_t per_thread = 4;
+  const std::size_t threads =
+      net.device.info().gpu_skeletons ? std::min(all.size() / per_thread, most_threads) : 1;
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 < threads) helpers.push_back(std::async(std::launch::async, work));
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
 }
 
 }  // namespace
@@ -209,10 +270,10 @@ void prepare(graph& net) {
   sort_nodes(net);
   fold_constants(net);
   fold_batch_norms(net);
+  join_biases(net);
   const std::unordered_map<std::string, int> readers = reader_counts(net);
   std::erase_if(net.constants, [&](const auto& entry) { return !readers.contains(entry.first); });
-  store_weights(net);
-  for (auto& [name, constant] : net.constants) materialize(constant);
+  store_constants(net);
 }
 
 }  // namespace claret::onnx

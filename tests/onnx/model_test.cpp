@@ -84,6 +84,19 @@ TEST_F(Model, FoldedBatchNormalisationEqualsTheUnfolded) {
             1e-5);
 }
 
+TEST_F(Model, ASumOfTwoConvolutionsKeepsBothBiases) {
+  const auto with = [&](const std::string& sum) {
+    return load(
+        "(float[2, 8, 6, 6] x) => (float[2, 8, 6, 6] y) { a = Conv (x, v, p) b = Conv (x, w, q) y "
+        "= " +
+            sum + " (a, b) }",
+        {{"v", {8, 8, 1, 1}}, {"w", {8, 8, 1, 1}}, {"p", {8}}, {"q", {8}}});
+  };
+  EXPECT_LE(
+      relative_error(with("Add").run({{"x", images}})[0], with("Sum").run({{"x", images}})[0]),
+      1e-6);
+}
+
 TEST_F(Model, HalfStorageCostsOnlyTheInputsConversion) {
   const cr::onnx::model net = block({.precision = cr::precision::normal});
   const double error = relative_error(net.run({{"x", images}})[0], block().run({{"x", images}})[0]);

@@ -54,6 +54,14 @@ operator_row variadic(std::string_view type, expr (*combine)(expr, expr), bool a
           }};
 }
 
+// Exporters put a residual block's shortcut second. If it is computed first, the sum joins the
+// kernel of the main branch, as it does where the shortcut needs no kernel, and shares that
+// program.
+expr shortcut_first(expr a, expr b) {
+  if (a.shape() == b.shape()) std::swap(a, b);
+  return std::move(a) + std::move(b);
+}
+
 expr truncating_divide(expr a, expr b) {
   return is_inexact(a.dtype()) ? std::move(a) / std::move(b) : floor_divide(a - fmod(a, b), b);
 }
@@ -156,7 +164,7 @@ operator_rows functions() {
 
 operator_rows arithmetic_and_logic() {
   return {
-      binary("Add", add),
+      binary("Add", shortcut_first),
       binary("Sub", subtract),
       binary("Mul", multiply),
       binary("Div", truncating_divide),
