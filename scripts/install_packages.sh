@@ -9,7 +9,8 @@ declare -A groups=(
   [deb]="dpkg-dev file"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev libfftw3-dev"
   [bench]="libviennacl-dev libclblast-dev libclfft-dev libvkfft-dev libfftw3-dev libopenblas-dev"
-  [checks]="clang-22 clang-format-22 clang-tidy-22 oclgrind python3-venv clang-15 llvm-spirv-15"
+  [checks]="clang-22 clang-format-22 clang-tidy-22 libclang-rt-22-dev oclgrind python3-venv
+    clang-15 llvm-spirv-15"
 )
 
 wanted=()

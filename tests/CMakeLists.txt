@@ -13,13 +13,13 @@ target_compile_definitions(test_support PUBLIC CLARET_SOURCE_DIR="${PROJECT_SOUR
   CLARET_CLI="$<TARGET_FILE_NAME:claret_cli>")
 target_link_libraries(test_support PUBLIC claret GTest::gmock rapidcheck fmt::fmt OpenCL::OpenCL
   Eigen3::Eigen nlohmann_json::nlohmann_json)
-add_dependencies(test_support claret_cli)
 
 # Settings that select another OpenCL driver, which must load SPIR-V. It takes the phone runs.
 set(second_driver "$ENV{CLARET_SECOND_DRIVER}")
 
 # Each folder with *_test.cpp files is one program. Unless it tests host code alone, it runs again
 # with the GPU skeletons under a phone's limits.
+set(with_command cli kernels onnx mpi)
 set(host_only runtime io cli stress)
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE areas)
@@ -30,6 +30,9 @@ foreach(area IN LISTS areas)
   claret_configure(${area}_test)
   target_link_libraries(${area}_test PRIVATE test_support)
   target_precompile_headers(${area}_test REUSE_FROM test_support)
+  if(area IN_LIST with_command)
+    add_dependencies(${area}_test claret_cli)
+  endif()
   add_test(NAME ${area} COMMAND ${area}_test)
   if(NOT area IN_LIST host_only)
     add_test(NAME ${area}.phone COMMAND ${area}_test)
