@@ -6,11 +6,7 @@
 #define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
 
 typedef REAL real;
-typedef REAL real1;
-typedef JOIN(REAL, 2) real2;
-typedef JOIN(REAL, 4) real4;
-typedef JOIN(REAL, 8) real8;
-typedef JOIN(REAL, 16) real16;
+NAME_VECTORS(REAL, real);
 #define REALS(width) JOIN(real, width)
 #define LANE(vector, lane) (((real*)&(vector))[lane])
 

@@ -1,11 +1,13 @@
 // A sum of products is taken in runs of terms, which may be narrower than the sum.
 #define JOIN_NOW(a, b) a##b
 #define JOIN(a, b) JOIN_NOW(a, b)
-typedef TERM term1;
-typedef JOIN(TERM, 2) term2;
-typedef JOIN(TERM, 4) term4;
-typedef JOIN(TERM, 8) term8;
-typedef JOIN(TERM, 16) term16;
+#define NAME_VECTORS(type, name) \
+  typedef type name##1;          \
+  typedef JOIN(type, 2) name##2; \
+  typedef JOIN(type, 4) name##4; \
+  typedef JOIN(type, 8) name##8; \
+  typedef JOIN(type, 16) name##16
+NAME_VECTORS(TERM, term);
 #define TERMS(width) JOIN(term, width)
 #define TERM_LANE(vector, lane) (((term1*)&(vector))[lane])
 
