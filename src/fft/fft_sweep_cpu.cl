@@ -17,7 +17,8 @@ INLINE void BY_LANES(CONTEXT_PARAMETERS, __local cell_t* line, const index_t num
 INLINE void PHASE(TILE_PARAMETERS) {
   const uint vectors = min((lines - first_line + WIDTH - 1) / WIDTH, (index_t)LINES);
   line_t at[LINES];
-  for (uint k = 0; k < vectors; ++k) at[k] = line_in(first_line + k * WIDTH, INNER);
+  // Not just up to `vectors`: with one line, Intel's compiler then fills in the next one's place.
+  for (uint k = 0; k < LINES; ++k) at[k] = line_in(first_line + k * WIDTH, INNER);
   for (uint i = 0; i < (IS_LAST ? COUNT : SAMPLES); ++i) {
 #pragma unroll 1
     for (uint k = 0; k < vectors; ++k) {
