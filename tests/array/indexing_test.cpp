@@ -169,6 +169,7 @@ TEST(Scatter, SmallRepeatedIndices) { expect_scatter(2, 5, 8, 101); }
 TEST(Scatter, RepeatedIndicesAtAwkwardSizes) {
   for (const int count : {2, 33, 1025, 100003}) expect_scatter(1, 1009, 1, count);
   expect_scatter(1, 13, 48, 5000);
+  expect_scatter(2, 1009, 3, 41);
 }
 
 TEST(Scatter, HalvesAreSummedInSinglePrecision) {

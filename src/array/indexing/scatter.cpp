@@ -7,6 +7,7 @@
 
 #include "array/indexing/scatter_cpu.cl.hpp"
 #include "array/indexing/scatter_gpu.cl.hpp"
+#include "array/indexing/scatter_last_gpu.cl.hpp"
 #include "array/sorting/key_sort.hpp"
 #include "graph/elementwise.hpp"
 #include "plan/map.hpp"
@@ -73,7 +74,7 @@ class slice_update final : public partial_write {
   bool has_row_;
 };
 
-// Operand 2 has the rows. On a GPU they are sorted, and operand 3 tells where each came from.
+// Operand 2 has the rows. If they are sorted, operand 3 tells where each came from.
 class scatter final : public partial_write {
  public:
   scatter(const scatter_target& target, writing how, bool sorted)
@@ -91,6 +92,7 @@ class scatter final : public partial_write {
 
   void emit(stage& out) const override {
     if (sorted_) return emit_sorted(out);
+    if (out.device().gpu_skeletons) return emit_claiming(out);
     constexpr std::int64_t long_row = 16;  // For shorter ones, reading the indices is the work.
     const std::int64_t work = out.operand(1).size;
     const std::int64_t threads =
@@ -150,13 +152,31 @@ class scatter final : public partial_write {
     kernel.size("inner", target_.inner);
   }
 
+  static void launch_tasks(kernel_writer& kernel, const stage& out, std::string_view text,
+                           std::int64_t tasks) {
+    const std::int64_t group_size = std::min<std::int64_t>(128, out.device().max_work_group_size);
+    kernel.size("tasks", tasks);
+    kernel.launch(text, grid::linear(ceil_div(tasks, group_size), group_size));
+  }
+
+  void emit_claiming(stage& out) const {
+    const int claims = out.scratch(dtype::i32, target_.rows);
+    for (const int phase : {0, 1, 2}) {
+      kernel_writer kernel(out, std::string(name()));
+      prepare(kernel, out);
+      kernel.pointer("claims", claims, true);
+      kernel.define("PHASE", phase);
+      launch_tasks(kernel, out, scatter_last_gpu_cl,
+                   phase == 2 ? out.operand(1).size / width(out) : out.operand(2).size);
+    }
+  }
+
   // A launch for each level of partial sums, and the last one, with a step of 1, for the array.
   void emit_sorted(stage& out) const {
     const std::int64_t count = out.operand(2).size;
     const dims partials{target_.outer, ceil_div(count, block), target_.inner};
     const int slot = out.scratch(out.anchor().type, how_ == writing::add ? partials.product() : 1);
     const auto launch = [&](std::int64_t step) {
-      const std::int64_t group_size = std::min<std::int64_t>(128, out.device().max_work_group_size);
       const std::int64_t tasks =
           target_.outer * ceil_div(count, step) * (target_.inner / width(out));
       kernel_writer kernel(out, std::string(name()));
@@ -165,8 +185,7 @@ class scatter final : public partial_write {
       kernel.pointer("origin_of", out.operand(3));
       kernel.define("BLOCK", block);
       kernel.size("spacing", step);
-      kernel.size("tasks", tasks);
-      kernel.launch(scatter_gpu_cl, grid::linear(ceil_div(tasks, group_size), group_size));
+      launch_tasks(kernel, out, scatter_gpu_cl, tasks);
     };
     for (std::int64_t step = block; how_ == writing::add && step < count; step *= block)
       launch(step);
@@ -196,12 +215,14 @@ node_ptr make_scatter(node_ptr base, const scatter_target& target, node_ptr rows
     return make_write(std::make_shared<slice_update>(target, true),
                       {std::move(base), std::move(values), std::move(rows)});
   }
-  if (!rows->device->info().gpu_skeletons) {
+  // A claim to each row must not take much more memory than sorting the entries would.
+  const std::int64_t count = rows->size;
+  const bool can_claim = how == writing::replace && count <= INT32_MAX && target.rows <= 16 * count;
+  if (can_claim || !rows->device->info().gpu_skeletons) {
     return make_write(std::make_shared<scatter>(target, how, false),
                       {std::move(base), std::move(values), std::move(rows)});
   }
   const int bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(target.rows)));
-  const std::int64_t count = rows->size;
   auto [keys, order] =
       make_key_sort(make_cast(std::move(rows), bits <= 32 ? dtype::u32 : dtype::u64),
                     {.bits = bits, .keep = count, .with_order = true});
