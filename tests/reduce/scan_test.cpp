@@ -22,6 +22,7 @@ TEST(Scan, SmallRowsAndColumns) {
   EXPECT_TRUE(scans_exactly({2}, 0));
   EXPECT_TRUE(scans_exactly({3, 300}, 1));
   EXPECT_TRUE(scans_exactly({2, 70, 3}, 1));
+  EXPECT_TRUE(scans_exactly({2, 601, 7}, 1));
 }
 
 TEST(Scan, LongAxesAreChunked) {

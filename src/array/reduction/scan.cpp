@@ -6,11 +6,26 @@
 #include "array/reduction/along_axis.hpp"
 #include "array/reduction/scan_columns_cpu.cl.hpp"
 #include "array/reduction/scan_columns_gpu.cl.hpp"
+#include "array/reduction/scan_narrow_gpu.cl.hpp"
 #include "array/reduction/scan_rows_cpu.cl.hpp"
 #include "array/reduction/scan_rows_gpu.cl.hpp"
 
 namespace claret::detail {
 namespace {
+
+// How a GPU's work-group shares the rows of narrow columns.
+struct narrow_tile {
+  narrow_tile(const device_info& device, dtype type, std::int64_t length, std::int64_t inner)
+      : group_size(
+            std::min<std::int64_t>(itemsize(type) > 4 ? 64 : 256, device.max_work_group_size)),
+        rows(group_size / inner * run),
+        suits(device.gpu_skeletons && inner > 1 && inner < 16 && rows > 0 && 2 * length > rows) {}
+
+  static constexpr std::int64_t run = 13;  // Odd, so that neighbours meet different banks.
+  std::int64_t group_size;
+  std::int64_t rows;
+  bool suits;
+};
 
 // Scans each chunk, starting from the running total of the chunks before it: its second operand.
 // That reads the source twice, but unlike a look-back it gives the same bits in every run.
@@ -27,8 +42,15 @@ class scan final : public along_axis {
   void emit(stage& out) const override {
     kernel_writer kernel(out, "scan");
     add_sizes(kernel);
+    const narrow_tile tile(out.device(), out.anchor().type, split_.length, split_.inner);
     if (split_.inner == 1) {
       emit_rows(kernel, out);
+    } else if (tile.suits) {
+      write_hooks(kernel, out, {{split_.outer, split_.length * split_.inner}}, "");
+      write_start(kernel, out, 1, "");
+      kernel.define("RUN", narrow_tile::run);
+      kernel.launch(scan_narrow_gpu_cl,
+                    grid::linear(split_.outer * split_.parts(), tile.group_size));
     } else {
       emit_columns(kernel, out);
     }
@@ -101,8 +123,9 @@ class scan final : public along_axis {
 };
 
 // Chunks spread the work, and they keep rounding errors from growing with the length.
-std::int64_t chunk_for(const device_info& device, std::int64_t outer, std::int64_t length,
+std::int64_t chunk_for(const node& source, std::int64_t outer, std::int64_t length,
                        std::int64_t inner) {
+  const device_info& device = device_of(source);
   constexpr std::int64_t row_chunk = 8192;
   constexpr std::int64_t column_chunk = 32;
   if (inner == 1) {
@@ -110,6 +133,7 @@ std::int64_t chunk_for(const device_info& device, std::int64_t outer, std::int64
     return length <= (is_busy ? 128 : 4) * row_chunk ? length : row_chunk;
   }
   if (!device.gpu_skeletons) return filling_chunk(device, outer, length, inner);
+  if (const narrow_tile tile(device, source.type, length, inner); tile.suits) return tile.rows;
   const bool is_busy = outer * inner >= 2048L * device.compute_units;
   return length <= (is_busy ? 128 : 2) * column_chunk ? length : column_chunk;
 }
@@ -119,7 +143,7 @@ std::int64_t chunk_for(const device_info& device, std::int64_t outer, std::int64
 node_ptr make_scan(const operation& op, const node_ptr& source, std::int64_t length,
                    std::int64_t inner) {
   const std::int64_t outer = source->size / (length * inner);
-  const axis_split split{outer, length, inner, chunk_for(device_of(*source), outer, length, inner)};
+  const axis_split split{outer, length, inner, chunk_for(*source, outer, length, inner)};
   std::vector<node_ptr> operands{source};
   if (const std::int64_t parts = split.parts(); parts > 1) {
     operands.push_back(

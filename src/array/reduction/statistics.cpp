@@ -63,8 +63,10 @@ expr std(expr a, const axis_set& axes, const variance_options& options) {
 
 expr softmax(expr a, const axis_set& axes) {
   const real_rows rows("softmax", std::move(a), axes);
-  const expr weights = exp(rows.x - rows.largest());
-  return astype(weights * (1 / rows.over.reduce("add", weights)), rows.type);
+  const expr largest = rows.largest();
+  // Where the stages are kernels of their own, computing these twice costs less than storing them.
+  const auto weights = [&] { return exp(rows.x - largest); };
+  return astype(weights() * (1 / rows.over.reduce("add", weights())), rows.type);
 }
 
 expr log_softmax(expr a, const axis_set& axes) {
