@@ -28,14 +28,21 @@ const device_ptr& device_of(const node& value) {
   return value.device ? value.device : default_device().state();
 }
 
+// A view of all of a result, or of nearly all that a skeleton has to write anyway.
+bool is_seen_in_input(const node& value) {
+  if (value.kind != node_kind::view || is_leaf(value.input()) || value.input().image) return false;
+  const std::int64_t spare = value.input().size - value.size;
+  const bool is_front = value.input().anchor && value.offset == 0 && value.contiguous();
+  return spare == 0 || (is_front && spare <= value.size / 8);
+}
+
 // What to compute for a value that is not a buffer, and how to see the value in it.
 std::pair<node_ptr, layout> to_compute(node_ptr wanted) {
   if (wanted->weak) {
     const dtype type = common_type({&wanted, 1});
     wanted = make_cast(std::move(wanted), type);
   }
-  if (wanted->kind == node_kind::view && wanted->size == wanted->input().size &&
-      !is_leaf(wanted->input()) && !wanted->input().image) {
+  if (is_seen_in_input(*wanted)) {
     return {wanted->inputs.front(), layout_of(*wanted)};
   }
   const layout where = layout::row_major(wanted->shape);
