@@ -191,7 +191,9 @@ class visitor {
       return value->size == size_ && out_.is_loaded(*value);
     };
     const std::int64_t operands = std::ranges::count_if(out_.group().inlined, is_streamed);
-    kernel_.define("STREAMS", operands <= 2 ? 4 : operands <= 4 ? 2 : 1);
+    // Four streams suit cores with AVX2, but halve the speed of newer ones.
+    const int most_streams = device_.vector_bytes < 64 ? 4 : 2;
+    kernel_.define("STREAMS", operands <= 2 ? most_streams : operands <= 4 ? 2 : 1);
     kernel_.launch(map_cpu_cl,
                    share_among_threads(kernel_, device_, ceil_div(size_, 32L * width_), size_));
   }
