@@ -6,13 +6,14 @@
 #include <bit>
 
 #include "array/reduction/columns_cpu.cl.hpp"
+#include "array/reduction/columns_strip.cl.hpp"
 #include "runtime/text.hpp"
 
 namespace claret::detail {
 namespace {
 
 constexpr std::int64_t chunk_alignment = 64;  // A multiple of every vector width.
-constexpr std::int64_t cpu_strip = 512;       // The columns that a thread takes at a time.
+constexpr std::int64_t cpu_strip = 2048;      // The columns that a thread takes at a time.
 
 }  // namespace
 
@@ -59,12 +60,12 @@ void along_axis::define_combining(kernel_writer& kernel, dtype type, int width,
                 reduce.settle({"total", type, width}, {"run", type, width}));
 }
 
-void along_axis::launch_strips(kernel_writer& kernel, const stage& out,
-                               std::string_view text) const {
+void along_axis::launch_strips(kernel_writer& kernel, const stage& out, bool scans) const {
+  kernel.define("SCANS", scans ? 1 : 0);
   kernel.define("STRIP", cpu_strip);
   const std::int64_t tasks = split_.outer * split_.parts() * ceil_div(split_.inner, cpu_strip);
-  kernel.launch(replace_all(text, "_FORM", "_vector") + replace_all(text, "_FORM", "_single") +
-                    std::string(columns_cpu_cl),
+  kernel.launch(replace_all(columns_strip_cl, "_FORM", "_vector") +
+                    replace_all(columns_strip_cl, "_FORM", "_single") + std::string(columns_cpu_cl),
                 share_among_threads(kernel, out.device(), tasks, out.operand(0).size));
 }
 

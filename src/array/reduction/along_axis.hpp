@@ -35,9 +35,8 @@ class along_axis : public skeleton {
   void define_combining(kernel_writer& kernel, dtype type, int width,
                         std::string_view suffix) const;
 
-  /// For a CPU. `text` defines `strip_FORM(CONTEXT, piece, left, count)`, which takes neighbouring
-  /// columns of one chunk, and there are hooks for the forms `_vector` and `_single`.
-  void launch_strips(kernel_writer& kernel, const stage& out, std::string_view text) const;
+  /// Reduces or scans columns on a CPU, through hooks with the suffixes `_vector` and `_single`.
+  void launch_strips(kernel_writer& kernel, const stage& out, bool scans) const;
 
   const operation& op_;
   axis_split split_;

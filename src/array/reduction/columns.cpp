@@ -4,7 +4,6 @@
 #include "array/reduction/along_axis.hpp"
 #include "array/reduction/columns_gpu.cl.hpp"
 #include "array/reduction/columns_narrow.cl.hpp"
-#include "array/reduction/columns_strip.cl.hpp"
 
 namespace claret::detail {
 namespace {
@@ -62,7 +61,7 @@ class column_reduction final : public along_axis {
     write_hooks(kernel, out, 1, "_single");
     if (split_.inner < narrow && split_.chunk >= 32) return emit_narrow(kernel, out);
     write_hooks(kernel, out, width_within(split_.inner, out), "_vector");
-    launch_strips(kernel, out, columns_strip_cl);
+    launch_strips(kernel, out, false);
   }
 
   void emit_narrow(kernel_writer& kernel, const stage& out) const {

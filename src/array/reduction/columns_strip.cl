@@ -1,25 +1,42 @@
-// Reduces `count` vectors of neighbouring columns row by row, so that memory is read in order.
-INLINE void strip_FORM(CONTEXT_PARAMETERS, const index_t piece, const index_t left,
-                       const int count) {
-  lanes_FORM run[STRIP / WIDTH_FORM];
-  lanes_FORM total[STRIP / WIDTH_FORM];
-  if (count == 0) return;
-  for (int k = 0; k < count; ++k) run[k] = total[k] = IDENTITY_FORM;
-  const index_t plane = piece / parts;
-  const index_t first = piece % parts * chunk;
-  const index_t last = min(first + chunk, extent);
-  for (index_t row = first; row < last; ++row) {
-#pragma unroll 1
-    for (int k = 0; k < count; ++k) {
-      run[k] = COMBINE_FORM(run[k], load_FORM(plane, row, left + k * WIDTH_FORM));
-    }
-    if (row % 32 != 31) continue;
-#pragma unroll 1
-    for (int k = 0; k < count; ++k) {
-      SETTLE_FORM(total[k], run[k]);
-    }
+// The reduction, or if SCANS the scan, of `count` vectors of neighbouring columns.
+typedef struct {
+  index_t left;
+  int count;
+  lanes_FORM runs[STRIP / WIDTH_vector + 16], totals[STRIP / WIDTH_vector + 16];
+} strip_FORM;
+
+#define EACH_VECTOR _Pragma("unroll 1") for (int k = 0; k < strip->count; ++k)
+#define COLUMN_FORM (strip->left + k * WIDTH_FORM)
+
+INLINE void start_FORM(CONTEXT_PARAMETERS, strip_FORM* strip, const index_t plane,
+                       const index_t part) {
+  EACH_VECTOR {
+    strip->runs[k] = strip->totals[k] = IDENTITY_FORM;
+#if SCANS
+    if (part > 0) strip->totals[k] = total_until_FORM(plane, part - 1, COLUMN_FORM);
+#endif
   }
+}
+
+INLINE void advance_FORM(CONTEXT_PARAMETERS, strip_FORM* strip, const index_t plane,
+                         const index_t top, const index_t bottom) {
+  EACH_VECTOR {
+    lanes_FORM run = strip->runs[k];
 #pragma unroll 1
-  for (int k = 0; k < count; ++k)
-    store_FORM(piece, left + k * WIDTH_FORM, COMBINE_FORM(total[k], run[k]));
+    for (index_t row = top; row < bottom; ++row) {
+      run = COMBINE_FORM(run, load_FORM(plane, row, COLUMN_FORM));
+#if SCANS
+      store_FORM(plane, row, COLUMN_FORM, COMBINE_FORM(strip->totals[k], run));
+#endif
+    }
+    strip->runs[k] = run;
+  }
+  if (bottom % 32 != 0) return;
+  EACH_VECTOR { SETTLE_FORM(strip->totals[k], strip->runs[k]); }
+}
+
+INLINE void finish_FORM(CONTEXT_PARAMETERS, strip_FORM* strip, const index_t piece) {
+#if !SCANS
+  EACH_VECTOR store_FORM(piece, COLUMN_FORM, COMBINE_FORM(strip->totals[k], strip->runs[k]));
+#endif
 }

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "array/reduction/along_axis.hpp"
-#include "array/reduction/scan_columns_cpu.cl.hpp"
 #include "array/reduction/scan_columns_gpu.cl.hpp"
 #include "array/reduction/scan_narrow_gpu.cl.hpp"
 #include "array/reduction/scan_rows_cpu.cl.hpp"
@@ -112,7 +111,7 @@ class scan final : public along_axis {
     if (!out.device().gpu_skeletons) {
       write_form(width_within(split_.inner, out), "_vector");
       write_form(1, "_single");
-      return launch_strips(kernel, out, scan_columns_cpu_cl);
+      return launch_strips(kernel, out, true);
     }
     constexpr std::int64_t group_size = 64;
     const int width = static_cast<int>(std::gcd(split_.inner, out.natural_width()));
