@@ -62,9 +62,11 @@ value reducer::scan_lanes(const value& lanes) const {
       shifted.push_back(library_.lane(all, lane - shift));
     steps += fmt::format("  a = {};\n", combine(library_.pack(shifted), all).text);
   }
+  // Shifting in plain zeros takes an instruction that AMD's processors do not overlap.
+  const bool adds_floats = op_.name == "add" && is_inexact(type_) && !is_complex(type_);
   const std::string text =
-      fmt::format("INLINE T NAME(T a) {{\n  const {} none = IDENTITY;\n{}  return a;\n}}\n",
-                  type_name(), steps);
+      fmt::format("INLINE T NAME(T a) {{\n  const {} none = {};\n{}  return a;\n}}\n", type_name(),
+                  adds_floats ? "-0.0" : "IDENTITY", steps);
   return {fmt::format("{}({})", instantiate("scan", text, lanes.width), lanes.text), type_,
           lanes.width};
 }
