@@ -1,7 +1,7 @@
 // A port hands value `i` of a line from one transform of a chain to the next through HOOK. The
 // first port has nothing to take, and the last nothing to give. Only COUNT samples pass; the rest
-// become zeros. A real sample travels in `re`, unless a value is a pair of them. An inverse is a
-// forward transform between conjugates.
+// become zeros. A real sample travels in `re`, unless a value is a pair of them. The last hook may
+// take a complex sample as two PARTS. An inverse is a forward transform between conjugates.
 INLINE VALUE PORT(CONTEXT_PARAMETERS, const line_t line, const index_t i, VALUE z) {
   const index_t sample = SAMPLES_PER_VALUE * i;
   const bool exists = !TRIMMED || sample < COUNT;
@@ -11,7 +11,7 @@ INLINE VALUE PORT(CONTEXT_PARAMETERS, const line_t line, const index_t i, VALUE 
   const SAMPLE given = HOOK(line.outer, exists ? sample : 0, line.inner);
   z = FROM_SAMPLE(given);
 #elif IS_LAST
-  if (exists) HOOK(line.outer, sample, line.inner, TO_SAMPLE(z));
+  if (exists) HOOK(line.outer, sample, PARTS * line.inner, TO_SAMPLE(z));
 #else
   if (exists) {
     const SAMPLE given = HOOK(line.outer, sample, line.inner, TO_SAMPLE(z));

@@ -128,7 +128,12 @@ class chain_writer {
     return !is_end || is_across(port) || plan_.stages.front().span >= shortest_run;
   }
 
-  bool is_real(std::size_t port) const { return !is_complex(samples_at(port).type); }
+  bool gives_parts(std::size_t port) const {
+    return port > 0 && pass_of(samples_at(port)).gives_parts();
+  }
+  bool is_real(std::size_t port) const {
+    return !is_complex(samples_at(port).type) && !gives_parts(port);
+  }
   std::int64_t count_at(std::size_t port) const { return samples_at(port).shape[1]; }
 
   const node& samples_at(std::size_t port) const {
@@ -196,13 +201,27 @@ class chain_writer {
             {"COUNT", count_at(port) < room_at(port) ? numbered("count", port) : "SAMPLES"}};
   }
 
+  std::string parts_of_z(int lanes) {
+    function_library& library = kernel_.library();
+    std::vector<value> parts;
+    for (int lane = 0; lane < lanes; ++lane) {
+      for (const char* part : {"z.re", "z.im"})
+        parts.push_back(library.lane({part, real_type(type()), lanes}, lane));
+    }
+    return library.pack(parts).text;
+  }
+
   // Returns the name of the port's function. Its hook handles `lanes` samples.
   std::string add_port(std::size_t port, carries what, int lanes) {
     const node& samples = samples_at(port);
     std::string name = numbered(what == carries::vectors ? "vector_port" : "port", port);
     const int crossing_axis = inner_ > 1 ? 2 : 0;
     const int lane_axis = is_across(port) ? crossing_axis : 1;
-    const hook_form form{samples.shape, lanes, lane_axis, lane_axis != 2 || inner_ % lanes == 0};
+    const int parts = gives_parts(port) ? 2 : 1;
+    const hook_form form{{outer_, count_at(port), parts * inner_},
+                         parts * lanes,
+                         lane_axis,
+                         lane_axis != 2 || inner_ % lanes == 0};
     if (port == 0) {
       kernel_.load_hook(name + "_pass", samples, form);
     } else {
@@ -218,9 +237,11 @@ class chain_writer {
     conversions convert{"z", "s"};
     if (is_real(port)) convert = {"z.re", fmt::format("make_{}(s, 0)", value)};
     if (paired) convert = {"(root_t)(z.re, z.im)", "make_point(s.x, s.y)"};
+    if (gives_parts(port)) convert.first = parts_of_z(lanes);
     macros parameters = describe_port(port);
     parameters.insert(parameters.end(), {{"PORT", name},
                                          {"HOOK", name + "_pass"},
+                                         {"PARTS", parts},
                                          {"TRIMMED", trimmed},
                                          {"VALUE", value},
                                          {"SAMPLE", kernel_.library().type(samples.type, lanes)},

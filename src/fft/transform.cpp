@@ -62,6 +62,8 @@ class transformer {
   }
 
  private:
+  static constexpr std::int64_t largest_table = 1 << 17;
+
   static bool is_interleaved(const expr& x) { return x.shape()[2] > 1; }
   static expr first_of(const expr& x) { return slice_along(x, 1, {0, 1}); }
   static expr along_lines(node_ptr table) { return reshape(expr(std::move(table)), {-1, 1}); }
@@ -119,7 +121,6 @@ class transformer {
   // Multiplies element (j, k) of the middle two axes by root j k. With j in two digits, and in long
   // transforms k too, the factors come from small tables.
   expr twiddled(expr x) const {
-    constexpr std::int64_t largest_table = 1 << 17;
     const dims shape = x.shape();
     const std::int64_t n = shape[1] * shape[2];
     const std::int64_t low_j = n <= largest_table ? shape[1] : low_digit(shape[1]);
@@ -168,25 +169,45 @@ class transformer {
     return std::move(x) * resized(weights, 0, kept);
   }
 
-  // What a real pass does in its tile, for lines that do not fit one.
-  expr folded(const expr& z, std::int64_t n) const {
-    const expr mirrored = conj(slice_along(z, 1, {{}, {}, -1}));
-    return mirrored + along_lines(fold_weights(n, inverse_, type_, device_)) * (z - mirrored);
+  // The first `count` of `fold_weights`. A long table would cost a quarter of a pass to read.
+  expr weights_for_fold(std::int64_t n, std::int64_t count) const {
+    if (n <= 2 * largest_table)
+      return resized(along_lines(fold_weights(n, inverse_, type_, device_)), 0, count);
+    constexpr std::int64_t low = 1024;
+    const auto roots = [&](std::int64_t step, std::int64_t many) {
+      return reshape(expr(twiddle_table(n, step, {2, many}, inverse_, type_, device_)),
+                     {2, many})(1);
+    };
+    const expr turned = expand_dims(roots(low, ceil_div(count, low)), 1) * roots(1, low) *
+                        std::complex(0.0, inverse_ ? 0.5 : -0.5);
+    return resized(reshape(turned + 0.5, {-1, 1}), 0, count);
+  }
+
+  // What a real pass does in its tile, for lines that do not fit one: with points k and n / 2 - k.
+  expr folded(const expr& z, const expr& opposite, std::int64_t n) const {
+    const expr mirrored = conj(opposite);
+    return mirrored + weights_for_fold(n, z.shape()[1]) * (z - mirrored);
   }
 
   expr from_pairs(const expr& x, std::int64_t n) const {
     const expr pairs = complex(slice_along(x, 1, {0, {}, 2}), slice_along(x, 1, {1, {}, 2}));
     const expr z = of_complex(pairs, n / 2, n / 2);
-    return folded(concatenate({z, first_of(z)}, 1), n);
+    const expr closed = concatenate({z, first_of(z)}, 1);
+    return folded(closed, flip(closed, 1), n);
   }
 
   expr to_pairs(const expr& half, std::int64_t n) const {
-    const expr ends_real = concatenate(
-        {real(first_of(half)), slice_along(half, 1, {1, -1}), real(slice_along(half, 1, {-1}))}, 1);
-    const dims shape{half.shape()[0], n / 2, 1, half.shape()[2]};
+    const expr is_end = reshape(arange(n / 2, dtype::i32, half.device()), {-1, 1}) == 0;
+    const auto from_real_end = [&](const slice& range) {
+      const expr z = slice_along(half, 1, range);
+      return complex(real(z), where(is_end, 0, imag(z)));
+    };
     const expr z =
-        reshape(of_complex(2 * resized(folded(ends_real, n), 1, n / 2), n / 2, n / 2), shape);
-    return reshape(concatenate({real(z), imag(z)}, 2), {shape[0], n, shape[3]});
+        of_complex(2 * folded(from_real_end({0, -1}), from_real_end({{}, 0, -1}), n), n / 2, n / 2);
+    const dims shape{half.shape()[0], n, half.shape()[2]};
+    if (node_ptr parts = is_interleaved(half) ? nullptr : parts_from_pass(*z.node()))
+      return reshape(expr(std::move(parts)), shape);
+    return reshape(stack({real(z), imag(z)}, 2), shape);
   }
 
   dtype type_;

@@ -95,6 +95,13 @@ TEST(Fft, RealRowsWhoseHalfHasNoKernel) {
   EXPECT_TRUE(matches(cr::irfft(half.upload()), irfft(half, 1, 236)));
 }
 
+TEST(Fft, LongRealRows) {
+  const values x = values::random({2, 270'000}, dtype::f32);
+  const values half = values::random({2, 135'001}, dtype::c64);
+  EXPECT_TRUE(takes(3, cr::rfft(x.upload()), rfft(x, 1)));
+  EXPECT_TRUE(takes(2, cr::irfft(half.upload()), irfft(half, 1, 270'000)));
+}
+
 TEST(Fft, RealMatricesWithOddSides) {
   const values x = values::random({5, 9}, dtype::f32);
   const values h = values::random({5, 5}, dtype::c64, 2);
