@@ -4,7 +4,7 @@
 
 #include "claret/array.hpp"
 
-// Convolutions through the FFT, along the last axes; the axes before them broadcast. The result is
+// Convolutions, mostly by FFT, along the last axes; the axes before them broadcast. The result is
 // a float of at least single precision, and its error is relative to its largest elements.
 namespace claret {
 

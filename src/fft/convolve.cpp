@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
+#include <span>
 #include <string_view>
 
 #include "claret/elementwise.hpp"
@@ -46,6 +48,44 @@ window window_for(convolve_mode mode, std::int64_t length, std::int64_t taps, bo
   return of_full(std::min(length, taps) - 1, std::abs(length - taps) + 1);
 }
 
+// Whether a few taps meet a signal that is long enough to repay a kernel for their number.
+bool suits_direct_sum(const expr& signal, const expr& taps, int axes) {
+  for (int back = 1; back <= axes; ++back) {
+    if (signal.shape()[signal.ndim() - back] < taps.shape()[taps.ndim() - back]) return false;
+  }
+  return taps.shape().product(taps.ndim() - axes) <= 12 && signal.size() >= 4096;
+}
+
+// The sum of shifted views, each times its tap.
+expr direct_sum(expr signal, expr taps, const std::vector<window>& windows) {
+  const dtype type = convolution_type(signal, taps);
+  const int axes = static_cast<int>(windows.size());
+  const dims extents = std::span(taps.shape()).last(axes);
+  pad_widths widths(signal.ndim() - axes);
+  for (int k = 0; k < axes; ++k) {
+    const std::int64_t length = signal.shape()[signal.ndim() - axes + k];
+    widths.emplace_back(extents[k] - 1 - windows[k].first,
+                        windows[k].first + windows[k].count - length);
+  }
+  signal = pad(astype(std::move(signal), type), widths);
+  taps = astype(std::move(taps), type);
+
+  std::optional<expr> total;
+  for (std::int64_t number = 0; number < extents.product(); ++number) {
+    std::vector<subscript> tap{ellipsis};
+    std::vector<subscript> shifted{ellipsis};
+    for (int k = 0; k < axes; ++k) {
+      const std::int64_t place = number / extents.product(k + 1) % extents[k];
+      const std::int64_t start = extents[k] - 1 - place;
+      tap.emplace_back(slice{place, place + 1});
+      shifted.emplace_back(slice{start, start + windows[k].count});
+    }
+    const expr term = taps.at(tap) * signal.at(shifted);
+    total = total ? *total + term : term;
+  }
+  return total.value();
+}
+
 // Cuts a long signal into blocks that overlap by the length of the taps (Stockham, 1966).
 expr by_blocks(expr signal, const expr& taps, const window& wanted, std::int64_t block) {
   const int axis = signal.ndim() - 1;
@@ -76,6 +116,7 @@ expr convolve_lines(expr a, expr b, convolve_mode mode, bool correlates) {
   if (swaps) std::swap(a, b);
   const std::int64_t taps = b.shape().back();
   const window wanted = window_for(mode, a.shape().back(), taps, correlates && swaps);
+  if (suits_direct_sum(a, b, 1)) return direct_sum(std::move(a), std::move(b), {wanted});
   constexpr std::uint64_t least_block = 2048;
   const auto block =
       static_cast<std::int64_t>(std::bit_ceil(std::max<std::uint64_t>(least_block, 4 * taps)));
@@ -97,6 +138,7 @@ expr convolve_planes(std::string_view name, expr a, expr b, convolve_mode mode, 
     fail("{}: in valid mode, one of the shapes {} and {} must fit inside the other", name,
          to_string(a.shape()), to_string(b.shape()));
   }
+  if (suits_direct_sum(a, b, 2)) return direct_sum(std::move(a), std::move(b), windows);
   const dtype type = convolution_type(a, b);
   return filter(std::move(b), std::move(windows), type)(std::move(a));
 }

@@ -48,9 +48,21 @@ TEST(Convolve, ModesFollowNumPy) {
 
 TEST(Convolve, LongRowsGoInBlocks) {
   const values a = values::random({2, 9001}, dtype::f32);
-  const values v = values::random({1, 10}, dtype::f32, 2);
+  const values v = values::random({1, 20}, dtype::f32, 2);
   EXPECT_TRUE(
-      matches(cr::convolve(a.upload(), v.upload()(0), same), direct(a, v, {0, 4}, a.shape)));
+      matches(cr::convolve(a.upload(), v.upload()(0), same), direct(a, v, {0, 9}, a.shape)));
+}
+
+TEST(Convolve, FewTapsAreSummedInOneKernel) {
+  const values a = values::random({31, 137}, dtype::f32);
+  const values row = values::random({1, 4}, dtype::f32, 2);
+  const values patch = values::random({2, 3}, dtype::f32, 3);
+  const cr::array x = a.upload();
+  const cr::expr planes = cr::convolve2d(x, patch.upload());
+  EXPECT_TRUE(matches(cr::convolve(x, row.upload(), same), direct(a, row, {0, 1}, a.shape)));
+  EXPECT_TRUE(matches(cr::convolve(row.upload(), x, valid), direct(a, row, {0, 3}, {31, 134})));
+  EXPECT_TRUE(matches(planes, direct(a, patch, {0, 0}, {32, 139})));
+  EXPECT_EQ(support::launches_for(planes), 1);
 }
 
 TEST(Convolve, PlanesFollowSciPy) {
