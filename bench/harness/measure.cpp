@@ -75,7 +75,7 @@ std::filesystem::path data_path(const std::filesystem::path& relative) {
 
 opencl_handles handles() {
   const cr::detail::device_state& device = *cr::default_device().state();
-  return {device.context(), device.id(), device.queue()};
+  return {device.context(), device.id(), device.queue().handle()};
 }
 
 }  // namespace bench

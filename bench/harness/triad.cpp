@@ -33,8 +33,8 @@ double raw_triad_seconds(std::int64_t count) {
       cl_mem memory = buffers[index]->handle();
       clSetKernelArg(kernel.get(), index, sizeof(cl_mem), static_cast<const void*>(&memory));
     }
-    check(clEnqueueNDRangeKernel(device.queue(), kernel.get(), 1, nullptr, &global, &local, 0,
-                                 nullptr, nullptr),
+    check(clEnqueueNDRangeKernel(device.queue().handle(), kernel.get(), 1, nullptr, &global, &local,
+                                 0, nullptr, nullptr),
           "launch the triad");
   });
 }

@@ -35,7 +35,7 @@ class host_step_state {
 
   void run(dtype type, const buffer& target, std::size_t bytes) {
     // Even if there is nothing to wait for, the device is to work while the host does.
-    check(clFlush(device_->queue()), "start the queued work");
+    check(device_->queue().call(clFlush), "start the queued work");
     if (const owned_event pending = std::move(arrival_)) device_->wait(pending);
     result_.resize(bytes);
     work_(type, values_, result_);

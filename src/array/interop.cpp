@@ -104,7 +104,7 @@ array adopt_image(cl_mem memory, const dims& shape, const device& home) {
 
 cl_context context_of(const device& home) { return home.state()->context(); }
 cl_device_id device_id_of(const device& home) { return home.state()->id(); }
-cl_command_queue queue_of(const device& home) { return home.state()->queue(); }
+cl_command_queue queue_of(const device& home) { return home.state()->queue().handle(); }
 
 cl_mem memory_of(const array& values) {
   const detail::node& held = *values.node();

@@ -136,11 +136,11 @@ array host_buffer::upload() {
   node_ptr made = new_array(device, type_, shape_);
   if (!bytes.empty()) {
     cl_event event = nullptr;
-    detail::check(clEnqueueWriteBuffer(device->queue(), made->storage->handle(), CL_FALSE, 0,
+    detail::check(device->queue().call(clEnqueueWriteBuffer, made->storage->handle(), CL_FALSE, 0,
                                        bytes.size(), bytes.data(), 0, nullptr, &event),
                   "write to the device");
     held().last_transfer.reset(event);
-    clFlush(device->queue());
+    device->queue().call(clFlush);
   }
   return expr(std::move(made));
 }
@@ -159,7 +159,7 @@ void host_buffer::download(const expr& source) {
   if (bytes.empty()) return;
   held().last_transfer =
       device->download_later(*dense->storage, dense->offset * itemsize(type_), bytes);
-  clFlush(device->queue());
+  device->queue().call(clFlush);
 }
 
 }  // namespace claret

@@ -30,10 +30,10 @@ bool passes_trial(device_state& device) try {
   cl_int answer = 0;
   return clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), static_cast<void*>(&memory)) ==
              CL_SUCCESS &&
-         clEnqueueNDRangeKernel(device.queue(), kernel.get(), 1, nullptr, &work_items, &work_items,
-                                0, nullptr, nullptr) == CL_SUCCESS &&
-         clEnqueueReadBuffer(device.queue(), memory, CL_TRUE, 0, sizeof answer, &answer, 0, nullptr,
-                             nullptr) == CL_SUCCESS &&
+         device.queue().call(clEnqueueNDRangeKernel, kernel.get(), 1, nullptr, &work_items,
+                             &work_items, 0, nullptr, nullptr) == CL_SUCCESS &&
+         device.queue().call(clEnqueueReadBuffer, memory, CL_TRUE, 0, sizeof answer, &answer, 0,
+                             nullptr, nullptr) == CL_SUCCESS &&
          answer == words - 1;
 } catch (const build_error&) {
   return false;

@@ -83,9 +83,10 @@ void write_through(const node& adopted, node_ptr value) {
   }
   const buffer_ptr result = run(adopted.device, walk({&value, 1}), value, &adopted);
   if (result == adopted.storage || adopted.size == 0) return;
-  check(clEnqueueCopyBuffer(adopted.device->queue(), result->handle(), adopted.storage->handle(), 0,
-                            0, adopted.bytes(), 0, nullptr, nullptr),
-        "write to adopted memory");
+  check(
+      adopted.device->queue().call(clEnqueueCopyBuffer, result->handle(), adopted.storage->handle(),
+                                   0, 0, adopted.bytes(), 0, nullptr, nullptr),
+      "write to adopted memory");
 }
 
 bool must_write_through(const node_ptr& replaced, const node& value) {

@@ -122,7 +122,7 @@ std::vector<double> plan::time_steps(device_state& device, frame slots) {
       const auto start = std::chrono::steady_clock::now();
       for (int count = 0; count < launches; ++count)
         launch(device, slots, lowered_.steps[index], prepared_[index].kernel.get());
-      check(clFinish(device.queue()), "wait for the device");
+      check(device.queue().call(clFinish), "wait for the device");
       return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     };
     time_of(1);

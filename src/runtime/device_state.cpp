@@ -47,7 +47,7 @@ device_state::device_state(owned_context context, cl_device_id id, owned_queue q
       id_(id),
       queue_(std::move(queue)),
       info_(std::move(info)),
-      pool_(std::make_shared<memory_pool>(context_.get(), queue_.get(), info_.global_memory,
+      pool_(std::make_shared<memory_pool>(context_.get(), queue_, info_.global_memory,
                                           info_.max_allocation)),
       programs_(std::make_unique<program_cache>(context_.get(), id_, info_)),
       timeline_(timeline::requested() ? std::make_unique<timeline>(info_.name) : nullptr),
@@ -70,8 +70,8 @@ staging_ring& device_state::staging() {
 void device_state::upload(const buffer& target, std::size_t offset,
                           std::span<const std::byte> source) {
   if (info_.shares_host_memory && source.size() > staging_ring::chunk_bytes) {
-    check(clEnqueueWriteBuffer(queue(), target.handle(), CL_TRUE, offset, source.size(),
-                               source.data(), 0, nullptr, nullptr),
+    check(queue().call(clEnqueueWriteBuffer, target.handle(), CL_TRUE, offset, source.size(),
+                       source.data(), 0, nullptr, nullptr),
           "write to the device");
   } else {
     staging().upload(target.handle(), offset, source);
@@ -82,8 +82,8 @@ void device_state::download(const buffer& source, std::size_t offset, std::span<
   if (!info_.shares_host_memory && target.size() > staging_ring::chunk_bytes) {
     staging().download(source.handle(), offset, target);
   } else if (!target.empty()) {
-    check(clEnqueueReadBuffer(queue(), source.handle(), CL_TRUE, offset, target.size(),
-                              target.data(), 0, nullptr, nullptr),
+    check(queue().call(clEnqueueReadBuffer, source.handle(), CL_TRUE, offset, target.size(),
+                       target.data(), 0, nullptr, nullptr),
           "read from the device");
   }
   after_wait();
@@ -92,16 +92,16 @@ void device_state::download(const buffer& source, std::size_t offset, std::span<
 owned_event device_state::download_later(const buffer& source, std::size_t offset,
                                          std::span<std::byte> target) const {
   cl_event event = nullptr;
-  check(clEnqueueReadBuffer(queue(), source.handle(), CL_FALSE, offset, target.size(),
-                            target.data(), 0, nullptr, &event),
+  check(queue().call(clEnqueueReadBuffer, source.handle(), CL_FALSE, offset, target.size(),
+                     target.data(), 0, nullptr, &event),
         "read from the device");
   return owned_event(event);
 }
 
 void device_state::launch(cl_kernel kernel, const launch_range& range, const std::string& name) {
   cl_event event = nullptr;
-  const cl_int status = clEnqueueNDRangeKernel(
-      queue(), kernel, range.dimensions, range.offset.data(), range.global.data(),
+  const cl_int status = queue().call(
+      clEnqueueNDRangeKernel, kernel, range.dimensions, range.offset.data(), range.global.data(),
       range.local[0] == 0 ? nullptr : range.local.data(), 0, nullptr, timeline_ ? &event : nullptr);
   if (status != CL_SUCCESS) throw_status(status, "launch " + name);
   if (timeline_) timeline_->record(name, owned_event(event));
@@ -110,7 +110,7 @@ void device_state::launch(cl_kernel kernel, const launch_range& range, const std
 
 void device_state::limit_queue_depth() {
   cl_event marker = nullptr;
-  check(clEnqueueMarkerWithWaitList(queue(), 0, nullptr, &marker), "mark the queue");
+  check(queue().call(clEnqueueMarkerWithWaitList, 0, nullptr, &marker), "mark the queue");
   owned_event previous(marker);
   {
     const std::scoped_lock lock(mutex_);
@@ -121,12 +121,12 @@ void device_state::limit_queue_depth() {
 }
 
 void device_state::wait() {
-  check(clFinish(queue()), "finish the queued work");
+  check(queue().call(clFinish), "finish the queued work");
   after_wait();
 }
 
 void device_state::wait(const owned_event& event) {
-  check(clFlush(queue()), "start the queued work");
+  check(queue().call(clFlush), "start the queued work");
   wait_for(event);
   after_wait();
 }
@@ -137,8 +137,8 @@ void device_state::after_wait() {
   if (!may_have_fault_.exchange(false)) return;
 
   index_fault fault;
-  check(clEnqueueReadBuffer(queue(), fault_buffer(), CL_TRUE, 0, sizeof fault, &fault, 0, nullptr,
-                            nullptr),
+  check(queue().call(clEnqueueReadBuffer, fault_buffer(), CL_TRUE, 0, sizeof fault, &fault, 0,
+                     nullptr, nullptr),
         "read from the device");
   if (fault.raised == 0) return;
   clear_fault();
@@ -158,13 +158,13 @@ cl_mem device_state::fault_buffer() {
 
 void device_state::clear_fault() {
   const index_fault none;
-  check(clEnqueueWriteBuffer(queue(), fault_buffer(), CL_TRUE, 0, sizeof none, &none, 0, nullptr,
-                             nullptr),
+  check(queue().call(clEnqueueWriteBuffer, fault_buffer(), CL_TRUE, 0, sizeof none, &none, 0,
+                     nullptr, nullptr),
         "write to the device");
 }
 
 void device_state::drain() noexcept {
-  clFinish(queue());
+  queue().call(clFinish);
   if (timeline_) timeline_->flush();
 }
 

@@ -51,7 +51,7 @@ class device_state {
   const device_info& info() const { return info_; }
   cl_context context() const { return context_.get(); }
   cl_device_id id() const { return id_; }
-  cl_command_queue queue() const { return queue_.get(); }
+  const command_queue& queue() const { return queue_; }
   program_cache& programs();
   claret::counters counters() const;
   bool fusion() const { return fusion_; }
@@ -96,7 +96,7 @@ class device_state {
 
   owned_context context_;
   cl_device_id id_;
-  owned_queue queue_;
+  command_queue queue_;
   device_info info_;
   std::shared_ptr<memory_pool> pool_;
   std::unique_ptr<program_cache> programs_;

@@ -70,7 +70,7 @@ buffer_ptr memory_pool::take(const memory_form& form, std::int64_t asked_for) {
     memory = create(form);
     if (!memory) {
       shrink_idle_to(0);
-      check(clFinish(queue_), "finish the queued work");
+      check(queue_.call(clFinish), "finish the queued work");
       memory = create(form);
     }
   }
@@ -109,8 +109,8 @@ owned_memory memory_pool::create(const memory_form& form) {
   if (status == CL_SUCCESS) {
     // Drivers allocate on first use. Bring that forward, to where failure can be handled.
     cl_mem handle = memory.get();
-    status = clEnqueueMigrateMemObjects(queue_, 1, &handle, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED,
-                                        0, nullptr, nullptr);
+    status = queue_.call(clEnqueueMigrateMemObjects, 1, &handle,
+                         CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
   }
   if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
       status == CL_OUT_OF_HOST_MEMORY) {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "claret/dtype.hpp"
+#include "runtime/command_queue.hpp"
 #include "runtime/image_shape.hpp"
-#include "runtime/opencl.hpp"
 
 namespace claret::detail {
 
@@ -54,7 +54,7 @@ using buffer_ptr = std::shared_ptr<buffer>;
 /// while kernels that use it are still waiting to run.
 class memory_pool : public std::enable_shared_from_this<memory_pool> {
  public:
-  memory_pool(cl_context context, cl_command_queue queue, std::int64_t limit,
+  memory_pool(cl_context context, const command_queue& queue, std::int64_t limit,
               std::int64_t max_allocation)
       : context_(context), queue_(queue), limit_(limit), max_allocation_(max_allocation) {}
 
@@ -76,7 +76,7 @@ class memory_pool : public std::enable_shared_from_this<memory_pool> {
   owned_memory create(const memory_form& form);
 
   cl_context context_;
-  cl_command_queue queue_;
+  const command_queue& queue_;
   std::int64_t limit_;
   std::int64_t max_allocation_;
 

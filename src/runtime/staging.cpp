@@ -4,20 +4,20 @@
 
 namespace claret::detail {
 
-pinned_memory::pinned_memory(cl_context context, cl_command_queue queue, std::size_t bytes)
+pinned_memory::pinned_memory(cl_context context, const command_queue& queue, std::size_t bytes)
     : queue_(queue) {
   cl_int status = CL_SUCCESS;
   memory_.reset(clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status));
   check(status, "allocate pinned memory");
-  void* mapped = clEnqueueMapBuffer(queue, memory_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                    bytes, 0, nullptr, nullptr, &status);
+  void* mapped = queue.call(clEnqueueMapBuffer, memory_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                            0, bytes, 0, nullptr, nullptr, &status);
   check(status, "map pinned memory");
   bytes_ = {static_cast<std::byte*>(mapped), bytes};
 }
 
 pinned_memory::~pinned_memory() {
-  clEnqueueUnmapMemObject(queue_, memory_.get(), bytes_.data(), 0, nullptr, nullptr);
-  clFinish(queue_);
+  queue_.call(clEnqueueUnmapMemObject, memory_.get(), bytes_.data(), 0, nullptr, nullptr);
+  queue_.call(clFinish);
 }
 
 void staging_ring::upload(cl_mem target, std::size_t offset, std::span<const std::byte> source) {
@@ -26,11 +26,11 @@ void staging_ring::upload(cl_mem target, std::size_t offset, std::span<const std
     const std::span staged = reserve(std::min(chunk_bytes, source.size() - done));
     std::ranges::copy(source.subspan(done, staged.size()), staged.begin());
     cl_event event = nullptr;
-    check(clEnqueueWriteBuffer(queue_, target, CL_FALSE, offset + done, staged.size(),
-                               staged.data(), 0, nullptr, &event),
+    check(queue_.call(clEnqueueWriteBuffer, target, CL_FALSE, offset + done, staged.size(),
+                      staged.data(), 0, nullptr, &event),
           "write to the device");
     in_flight_.push_back({staged, nullptr, owned_event(event)});
-    clFlush(queue_);
+    queue_.call(clFlush);
   }
 }
 
@@ -40,11 +40,11 @@ void staging_ring::download(cl_mem source, std::size_t offset, std::span<std::by
     for (std::size_t done = 0; done < target.size(); done += chunk_bytes) {
       const std::span staged = reserve(std::min(chunk_bytes, target.size() - done));
       cl_event event = nullptr;
-      check(clEnqueueReadBuffer(queue_, source, CL_FALSE, offset + done, staged.size(),
-                                staged.data(), 0, nullptr, &event),
+      check(queue_.call(clEnqueueReadBuffer, source, CL_FALSE, offset + done, staged.size(),
+                        staged.data(), 0, nullptr, &event),
             "read from the device");
       in_flight_.push_back({staged, &target[done], owned_event(event)});
-      clFlush(queue_);
+      queue_.call(clFlush);
     }
     while (!in_flight_.empty()) retire_oldest();
   } catch (...) {

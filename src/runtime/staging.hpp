@@ -5,14 +5,14 @@
 #include <mutex>
 #include <span>
 
-#include "runtime/opencl.hpp"
+#include "runtime/command_queue.hpp"
 
 namespace claret::detail {
 
 /// Page-locked host memory, which a discrete GPU reads and writes at the speed of its bus.
 class pinned_memory {
  public:
-  pinned_memory(cl_context context, cl_command_queue queue, std::size_t bytes);
+  pinned_memory(cl_context context, const command_queue& queue, std::size_t bytes);
   pinned_memory(const pinned_memory&) = delete;
   pinned_memory& operator=(const pinned_memory&) = delete;
   ~pinned_memory();
@@ -20,7 +20,7 @@ class pinned_memory {
   std::span<std::byte> bytes() const { return bytes_; }
 
  private:
-  cl_command_queue queue_;
+  const command_queue& queue_;
   owned_memory memory_;
   std::span<std::byte> bytes_;
 };
@@ -30,7 +30,7 @@ class staging_ring {
  public:
   static constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
 
-  staging_ring(cl_context context, cl_command_queue queue)
+  staging_ring(cl_context context, const command_queue& queue)
       : queue_(queue), memory_(context, queue, 4 * chunk_bytes) {}
 
   /// Returns once `source` has been copied, which can be before it reaches the device.
@@ -47,7 +47,7 @@ class staging_ring {
   std::span<std::byte> reserve(std::size_t bytes);
   void retire_oldest();
 
-  cl_command_queue queue_;
+  const command_queue& queue_;
   pinned_memory memory_;
   std::mutex mutex_;
   std::deque<transfer> in_flight_;

@@ -29,6 +29,29 @@ TEST(Threads, ShareAnExpressionAndACompiledFunction) {
   });
 }
 
+TEST(Threads, AllocateAndLaunchKernelsOfTheirOwn) {
+  constexpr std::array functions{cr::square, cr::negative, cr::ceil, cr::sign};
+  constexpr std::array results{6.25, -2.5, 3.0, 1.0};
+  in_threads([&](int number) {
+    for (std::int64_t size = 1000; size < 200'000; size += size / 3) {
+      const cr::array x = cr::full({size + number}, 2.5F, cr::dtype::f32);
+      const cr::array y = functions[number - 1](x);
+      EXPECT_EQ(y(-1).item<float>(), results[number - 1]);
+    }
+  });
+}
+
+TEST(Threads, UseDevicesOfTheirOwn) {
+  const std::string same = std::to_string(cr::default_device().info().index);
+  std::vector<cr::device> devices;
+  while (devices.size() < 4) devices.push_back(cr::open_device(same));
+  in_threads([&](int number) {
+    cr::array x = cr::from_host({0.0F}, devices[number - 1]);
+    for (int step = 0; step < 100; ++step) x += number;
+    EXPECT_EQ(x.item<float>(), 100 * number);
+  });
+}
+
 TEST(Threads, RunLoopsOfTheirOwnLengths) {
   in_threads([](int number) {
     const auto end = cr::iterate(
