@@ -9,7 +9,7 @@ namespace claret {
 
 bool is_npy(const std::filesystem::path& path);
 
-/// A `.npy` file, or else a Matrix Market file.
+/// Any file that `write_array` writes.
 array read_array(const std::filesystem::path& path, const device& target = default_device());
 
 /// As `.npy`; for `.csv` and `.txt` a real vector with one number on each line; or else as a Matrix
