@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 OPENCL_PEERS = ("ViennaCL", "CLBlast", "VkFFT", "clFFT")
+TITLE = f"claret's speed over the fastest of {', '.join(OPENCL_PEERS)} that ran"
 TARGET_ROW = re.compile(r"[A-Z]\d")
 WIDTH, LEFT, RIGHT, TOP, PITCH = 860, 340, 730, 64, 20
 INK, GRID, AHEAD, BEHIND = "#24292f", "#d0d7de", "#8c1d40", "#8c959f"
@@ -32,7 +33,7 @@ def bars_of(rows: list[dict[str, Any]]) -> list[Bar]:
         peers = {name: time for name, time in row["peers"].items() if name.startswith(OPENCL_PEERS)}
         if peers and TARGET_ROW.fullmatch(row["row"]):
             best = min(peers, key=peers.__getitem__)
-            bars.append(Bar(row["work"], best, peers[best] / row["seconds"]))
+            bars.append(Bar(row["work"], best.split(",")[0], peers[best] / row["seconds"]))
     return bars
 
 
@@ -52,7 +53,7 @@ def chart(device: str, bars: list[Bar]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom + 32}"',
         f' font-family="sans-serif" font-size="12" fill="{INK}">',
         '<rect width="100%" height="100%" fill="white"/>',
-        text(16, 26, "claret's speed over the fastest OpenCL peer measured", 'font-size="16"'),
+        text(16, 26, TITLE, 'font-size="16"'),
         text(16, 46, f"{device}; logarithmic scale"),
     ]
     for tick in (digit * 10**power for power in range(-1, 4) for digit in (1, 2, 5)):
