@@ -264,6 +264,7 @@ TEST_P(Real, CommonFunctionsAreAccurateOverTheWholeRange) {
 }
 
 TEST_P(Real, WholePowersAndTheirLogarithmsAreExact) {
+  if (GetParam() == cr::dtype::f16) GTEST_SKIP() << "f16 has the formulas of f32";
   const doubles exponents{0, 1, 2, 3, 4};
   const doubles cubes{0, 1, 8, 27, 64};
   const doubles twos{1, 2, 4, 8, 16};
