@@ -188,9 +188,10 @@ class window_writer {
   }
 
   void launch_on_cpu(std::string_view text, std::int64_t tasks_per_group) {
-    const std::int64_t vector_terms = out_.anchor().size / item_.width * depth();
+    // A term that mixes channels is little more than one multiplication.
+    const std::int64_t effort = out_.anchor().size / item_.width * depth() / (mixes() ? 4 : 1);
     const grid range =
-        share_among_threads(kernel_, out_.device(), tasks_per_group * groups_, vector_terms);
+        share_among_threads(kernel_, out_.device(), tasks_per_group * groups_, effort);
     kernel_.launch(with_shared_parts(text), range);
   }
 
