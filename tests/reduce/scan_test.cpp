@@ -40,6 +40,14 @@ TEST(Scan, AnyShapeAndAxis) {
   }));
 }
 
+TEST(Scan, FollowsAPermutedOperand) {
+  const cr::array a = cr::round(upload(random_values(31L * 33 * 35, 1, -9, 9), {31, 33, 35}));
+  const cr::expr turned = cr::transpose(a, {2, 0, 1});
+  const cr::array laid_out = upload(download(turned), turned.shape());
+  EXPECT_TRUE(all_close(cr::cumsum(turned, 0), download(cr::cumsum(laid_out, 0))));
+  EXPECT_TRUE(all_close(cr::cumsum(turned), download(cr::cumsum(laid_out))));
+}
+
 TEST(Scan, StaysAccuratePastTheSignificand) {
   constexpr int size = 1 << 25;
   EXPECT_EQ(cr::cumsum(cr::ones({size}, cr::dtype::f32))(-1).item<float>(), size);

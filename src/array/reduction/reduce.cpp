@@ -1,10 +1,10 @@
 #include "claret/reduce.hpp"
 
-#include "array/reduction/along_axis.hpp"
 #include "array/reduction/reduced_axes.hpp"
 #include "claret/creation.hpp"
 #include "claret/elementwise.hpp"
 #include "claret/shape.hpp"
+#include "graph/layout.hpp"
 #include "runtime/fail.hpp"
 
 namespace claret {
@@ -39,14 +39,13 @@ expr place_of(std::string_view name, std::string_view op, expr a, const axis_set
 }
 
 expr running(std::string_view name, std::string_view op, expr a, std::optional<std::int64_t> axis) {
-  if (!axis) a = reshape(a, {a.size()});
-  const dims shape = a.shape();
+  const dims shape = axis ? a.shape() : dims{a.size()};
   const int along = detail::checked_axis(name, axis.value_or(0), shape);
   const dtype type = sum_type(a.dtype());
-  if (a.size() == 0 || shape[along] == 1) return astype(std::move(a), type);
-  const expr results(make_scan(detail::operation_named(op), widened(std::move(a), type).node(),
-                               shape[along], shape.product(along + 1)));
-  return astype(results, type);
+  if (a.size() == 0 || shape[along] == 1) return astype(reshape(std::move(a), shape), type);
+  return astype(
+      detail::scanned(op, widened(std::move(a), type), axis ? std::optional(along) : std::nullopt),
+      type);
 }
 
 }  // namespace

@@ -15,6 +15,8 @@
 namespace claret::detail {
 namespace {
 
+constexpr std::int64_t longest_single_row = 32768;
+
 // The axes from the slowest to the fastest in memory, as far as the first operand tells.
 dims memory_order(const node& value) {
   const node* source = &value;
@@ -35,6 +37,18 @@ dims memory_order(const node& value) {
 
 expr permuted(expr a, const dims& order) {
   return std::ranges::is_sorted(order) ? std::move(a) : transpose(std::move(a), order);
+}
+
+dims inverse_of(const dims& order) {
+  dims inverse = order;
+  for (int place = 0; place < order.size(); ++place) inverse[order[place]] = place;
+  return inverse;
+}
+
+// Whether `a` is large, and its lines in memory are not along its last axis.
+bool is_crossed(const expr& a, const dims& order) {
+  return a.size() > longest_single_row && order.back() != a.ndim() - 1 &&
+         a.shape()[order.back()] > 1 && a.shape()[order.back()] < a.size();
 }
 
 }  // namespace
@@ -78,14 +92,12 @@ expr reduced_axes::reduce(std::string_view op, expr a) const {
 }
 
 expr reduced_axes::reduce_nonempty(std::string_view op, expr a) const {
-  constexpr std::int64_t longest_single_row = 32768;
   const operation& combine = operation_named(op);
   dims order = memory_order(*a.node());
   if (count() == a.size() && (whole_ || a.size() > longest_single_row)) {
     // A total visits its operand in row-major order, so lines that lie otherwise are reduced first.
-    const bool is_crossed = a.size() > longest_single_row && order.back() != a.ndim() - 1 &&
-                            shape_[order.back()] > 1 && shape_[order.back()] < a.size();
-    if (is_crossed) a = reduced_axes(name_, shape_, order.back()).reduce(op, std::move(a));
+    if (is_crossed(a, order))
+      a = reduced_axes(name_, shape_, order.back()).reduce(op, std::move(a));
     return reshape(expr(make_total(combine, std::move(a).node())), kept_shape());
   }
 
@@ -96,15 +108,11 @@ expr reduced_axes::reduce_nonempty(std::string_view op, expr a) const {
   std::stable_partition(order.begin(), inner, is_kept);
 
   dims shape = order;
-  dims inverse = order;
-  for (int place = 0; place < order.size(); ++place) {
-    shape[place] = kept_shape()[order[place]];
-    inverse[order[place]] = place;
-  }
+  for (int place = 0; place < order.size(); ++place) shape[place] = kept_shape()[order[place]];
   const std::int64_t inner_size = shape.product(static_cast<int>(inner - order.begin()));
   const expr result(make_axis_reduction(combine, permuted(std::move(a), order).node(), count(),
                                         inner_size, shape));
-  return permuted(result, inverse);
+  return permuted(result, inverse_of(order));
 }
 
 expr reduced_axes::finish(expr kept, dtype type, bool keepdims) const {
@@ -113,6 +121,21 @@ expr reduced_axes::finish(expr kept, dtype type, bool keepdims) const {
     if (keepdims || !contains(axis)) shape.push_back(contains(axis) ? 1 : shape_[axis]);
   }
   return reshape(astype(std::move(kept), type), shape);
+}
+
+expr scanned(std::string_view op, expr a, std::optional<int> axis) {
+  const operation& combine = operation_named(op);
+  const dims order = memory_order(*a.node());
+  if (!axis) {
+    // A scan reads its operand twice and in order, so a transposed one is best copied first.
+    const node_ptr source = is_crossed(a, order) ? make_barrier(a.node()) : a.node();
+    return expr(make_scan(combine, make_reshape(source, {a.size()}), a.size(), 1));
+  }
+  const dims inverse = inverse_of(order);
+  const auto along = static_cast<int>(inverse[*axis]);
+  a = permuted(std::move(a), order);
+  return permuted(
+      expr(make_scan(combine, a.node(), a.shape()[along], a.shape().product(along + 1))), inverse);
 }
 
 dtype inexact_type(const expr& a) {

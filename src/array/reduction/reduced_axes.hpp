@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "claret/reduce.hpp"
@@ -34,6 +35,9 @@ class reduced_axes {
   unsigned mask_ = 0;
   bool whole_;  // No axes were named.
 };
+
+/// The running results of `op` along an axis, or along the flattened `a`, which must not be empty.
+expr scanned(std::string_view op, expr a, std::optional<int> axis);
 
 /// The type of a mean of `a`: its own if that is inexact, and else the default float.
 dtype inexact_type(const expr& a);
