@@ -22,7 +22,8 @@ TEST(Scan, SmallRowsAndColumns) {
   EXPECT_TRUE(scans_exactly({2}, 0));
   EXPECT_TRUE(scans_exactly({3, 300}, 1));
   EXPECT_TRUE(scans_exactly({2, 70, 3}, 1));
-  EXPECT_TRUE(scans_exactly({2, 601, 7}, 1));
+  EXPECT_TRUE(scans_exactly({2, 70, 17}, 1));
+  EXPECT_TRUE(scans_exactly({2, 501, 7}, 1));
 }
 
 TEST(Scan, LongAxesAreChunked) {

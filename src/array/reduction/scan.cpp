@@ -16,7 +16,9 @@ namespace {
 struct narrow_tile {
   narrow_tile(const device_info& device, dtype type, std::int64_t length, std::int64_t inner)
       : group_size(
-            std::min<std::int64_t>(itemsize(type) > 4 ? 64 : 256, device.max_work_group_size)),
+            std::min(std::clamp<std::int64_t>(power_of_two_from(ceil_div(length, run) * inner), 32,
+                                              itemsize(type) > 4 ? 64 : 256),
+                     device.max_work_group_size)),
         rows(group_size / inner * run),
         suits(device.gpu_skeletons && inner > 1 && inner < 16 && rows > 0 && 2 * length > rows) {}
 
@@ -90,8 +92,8 @@ class scan final : public along_axis {
     kernel.define("LAST_LANE(v)", library.lane({"v", type, width}, width - 1).text);
     kernel.define("SPLAT(v)", library.splat({"v", type}, width).text);
     if (on_gpu) {
-      const std::int64_t bytes_each =
-          (std::max(32 / width, 4) + 2) * static_cast<std::int64_t>(itemsize(type));
+      const std::int64_t bytes_each = (std::max(32 / width, 4) + (width > 2 ? 2 : 3)) *
+                                      static_cast<std::int64_t>(itemsize(type));
       const std::int64_t largest =
           power_of_two_from((out.device().local_memory / bytes_each) + 1) / 2;
       kernel.launch(scan_rows_gpu_cl, form_teams(kernel, out.device(), split_, width,

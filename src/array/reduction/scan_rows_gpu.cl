@@ -2,8 +2,11 @@
 #define RADIX (TEAM < 16 ? TEAM : 16)
 #define PLACE(k) (base + ((k) * TEAM + rank) * WIDTH_vector)
 
+// Without gaps, members whose runs are 16 or 32 apart would all meet in one or two banks.
+#define AT(place) ((uint)(place) + (COUNT % 16 == 0 ? (uint)(place) / 32 : 0))
+
 typedef struct {
-  lanes vectors[COUNT * TEAM];
+  lanes vectors[AT(COUNT * TEAM)];
   lanes members[TEAM];
   lanes blocks[TEAM / RADIX];
 } team_sums;
@@ -12,7 +15,7 @@ typedef struct {
 INLINE lanes scan_totals(__local team_sums* sums, const int rank, const lanes carry) {
   barrier(CLK_LOCAL_MEM_FENCE);
   lanes mine = IDENTITY;
-  for (int k = 0; k < COUNT; ++k) mine = COMBINE(mine, sums->vectors[rank * COUNT + k]);
+  for (int k = 0; k < COUNT; ++k) mine = COMBINE(mine, sums->vectors[AT(rank * COUNT + k)]);
   sums->members[rank] = mine;
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -29,8 +32,8 @@ INLINE lanes scan_totals(__local team_sums* sums, const int rank, const lanes ca
     all_blocks = COMBINE(all_blocks, sums->blocks[k]);
   }
   for (int k = 0; k < COUNT; ++k) {
-    const lanes own = sums->vectors[rank * COUNT + k];
-    sums->vectors[rank * COUNT + k] = COMBINE(carry, before);
+    const lanes own = sums->vectors[AT(rank * COUNT + k)];
+    sums->vectors[AT(rank * COUNT + k)] = COMBINE(carry, before);
     before = COMBINE(before, own);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -63,12 +66,12 @@ KERNEL {
 #pragma unroll
     for (int k = 0; k < COUNT; ++k) {
       held[k] = SCAN_LANES(held[k]);
-      sums->vectors[k * TEAM + rank] = LAST_LANE(held[k]);
+      sums->vectors[AT(k * TEAM + rank)] = LAST_LANE(held[k]);
     }
     carry = scan_totals(sums, rank, carry);
 #pragma unroll
     for (int k = 0; k < COUNT; ++k) {
-      const lanes before = sums->vectors[k * TEAM + rank];
+      const lanes before = sums->vectors[AT(k * TEAM + rank)];
       if (PLACE(k) < vector_end)
         store_vector(row, PLACE(k), COMBINE_vector(SPLAT(before), held[k]));
     }
