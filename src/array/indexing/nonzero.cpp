@@ -29,10 +29,9 @@ array flatnonzero(const expr& a) {
   const auto total = counts(-1).item<std::int64_t>();
   const std::int64_t group_size = std::min<std::int64_t>(64, target.info().max_work_group_size);
   array places;
-  detail::own_kernel(target, detail::nonzero_cl, "list_chosen", {},
-                     {{"BLOCK", block}, {"ON_GPU", on_gpu}})(
-      ndrange::covering(counts.size(), group_size), flags, counts, counts.size(),
-      out(places, {total}, dtype::i64));
+  detail::own_kernel(target, detail::nonzero_cl, on_gpu ? "list_on_gpu" : "list_on_cpu", {},
+                     {{"BLOCK", block}})(ndrange::covering(counts.size(), group_size), flags,
+                                         counts, counts.size(), out(places, {total}, dtype::i64));
   return places;
 }
 

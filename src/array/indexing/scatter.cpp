@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <bit>
 #include <numeric>
 
@@ -161,13 +162,14 @@ class scatter final : public partial_write {
 
   void emit_claiming(stage& out) const {
     const int claims = out.scratch(dtype::i32, target_.rows);
+    const std::array tasks{target_.rows, out.operand(2).size,
+                           target_.outer * target_.rows * (target_.inner / width(out))};
     for (const int phase : {0, 1, 2}) {
       kernel_writer kernel(out, std::string(name()));
       prepare(kernel, out);
       kernel.pointer("claims", claims, true);
       kernel.define("PHASE", phase);
-      launch_tasks(kernel, out, scatter_last_gpu_cl,
-                   phase == 2 ? out.operand(1).size / width(out) : out.operand(2).size);
+      launch_tasks(kernel, out, scatter_last_gpu_cl, tasks[phase]);
     }
   }
 
@@ -215,9 +217,9 @@ node_ptr make_scatter(node_ptr base, const scatter_target& target, node_ptr rows
     return make_write(std::make_shared<slice_update>(target, true),
                       {std::move(base), std::move(values), std::move(rows)});
   }
-  // A claim to each row must not take much more memory than sorting the entries would.
+  // Claims visit all the rows, which pays where a good share of them is written.
   const std::int64_t count = rows->size;
-  const bool can_claim = how == writing::replace && count <= INT32_MAX && target.rows <= 16 * count;
+  const bool can_claim = how == writing::replace && count <= INT32_MAX && target.rows <= 4 * count;
   if (can_claim || !rows->device->info().gpu_skeletons) {
     return make_write(std::make_shared<scatter>(target, how, false),
                       {std::move(base), std::move(values), std::move(rows)});
