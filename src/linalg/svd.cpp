@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "claret/creation.hpp"
+#include "claret/elementwise.hpp"
 #include "claret/linalg.hpp"
+#include "claret/shape.hpp"
 #include "linalg/cholesky.hpp"
 #include "linalg/eigh.hpp"
 #include "linalg/householder.hpp"
@@ -61,18 +64,29 @@ block within_unit_ball(const block& a) {
   return x;
 }
 
+// The same seeded random unitary matrix for each one of `like`.
+block random_unitary(const block& like) {
+  const std::int64_t n = like.rows();
+  const array noise = random::normal({n, n}, 1, dtype::f32, like.device());
+  const expr stack = broadcast_to(astype(noise, like.dtype()), {like.batches(), n, n});
+  return householder_qr(copy_of(block::reading(stack))).q.matrix(n);
+}
+
 // The Hermitian factor of the polar decomposition of a square matrix. Singular values that are too
 // small to converge are also below its rounding error.
 block polar_modulus(const block& a) {
   constexpr double most_for_cholesky = 100;
   const double epsilon = a.epsilon();
-  const block x = within_unit_ball(a);
+  // The steps need a QR that reveals the rank. After mixing the columns, one without pivots does
+  // (Demmel, Dumitriu and Holtz, 2007).
+  const block mixing = random_unitary(a);
+  const block x = within_unit_ball(product_of(a, mixing));
   for (double least = epsilon / 4; least < 1 - (4 * epsilon);) {
     const halley_weights weights(least);
     (weights.c > most_for_cholesky ? step_by_qr : step_by_cholesky)(x, weights);
     least = weights(least);
   }
-  const block product = product_of(x.adjoint(), a);
+  const block product = product_of(mixing, product_of(x.adjoint(), a));
   const block modulus = copy_of(product.adjoint());
   assign(modulus, product, {.factor = 0.5, .keep = 0.5});
   return modulus;

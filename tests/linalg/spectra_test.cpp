@@ -97,6 +97,12 @@ TEST(Svd, FindsHardSpectra) {
   }
 }
 
+// Its condition number grows exponentially with its size, and its diagonal does not show that.
+TEST(Svd, IsStableOnARandomTriangle) {
+  const dtype type = matrix_types().back();
+  expect_svd(host_matrix::random(129, 129, type).upper(), type);
+}
+
 TEST(Svd, IsStableOnGradedRowsAndColumns) {
   for (const dtype type : matrix_types()) {
     for (const std::int64_t size : matrix_sizes({35})) {
