@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <map>
 #include <set>
 
 #include "claret/elementwise.hpp"
+#include "claret/eval.hpp"
 #include "claret/nn.hpp"
 #include "onnx/interpreter.hpp"
 #include "onnx/operators/table.hpp"
@@ -214,9 +213,8 @@ void join_biases(graph& net) {
   }
 }
 
-// The constants that convolutions and products read, and whether to pack each for `conv`.
-std::map<value*, bool> weights_in(graph& net) {
-  std::map<value*, bool> all;
+// Gives convolutions and products their weights in the type and order that they read, lazily.
+void arrange_weights(graph& net) {
   for (const node& op : net.nodes) {
     const bool is_conv = op.type == "Conv";
     const bool has_weights =
@@ -224,43 +222,40 @@ std::map<value*, bool> weights_in(graph& net) {
     if (!has_weights || !is_standard(net, op)) continue;
     for (std::size_t index = 0; index < std::min<std::size_t>(op.inputs.size(), 2); ++index) {
       const auto found = net.constants.find(op.inputs[index]);
-      if (found != net.constants.end())
-        all[&found->second] |= is_conv && index == 1 && found->second.data.ndim() > 2;
+      if (found == net.constants.end()) continue;
+      value& weights = found->second;
+      const expr narrow =
+          astype(weights.data, stored_type(weights.data.dtype(), net.options.precision));
+      const bool packs = is_conv && index == 1 && narrow.ndim() > 2;
+      weights.stored = packs ? pack_conv_weights(narrow) : narrow;
     }
   }
-  return all;
 }
 
-void store(value& weights, bool packs, precision mode) {
-  const dtype own = weights.data.dtype();
-  const expr narrow = astype(weights.data, stored_type(own, mode));
-  weights.stored = array(packs ? pack_conv_weights(narrow) : narrow);
-  weights.data = astype(*weights.stored, own);
+void compute_together(const std::vector<value*>& constants) {
+  std::vector<expr> lazy;
+  lazy.reserve(constants.size());
+  for (const value* each : constants) lazy.push_back(each->stored.value_or(each->data));
+  const std::vector<array> computed = eval(std::move(lazy));
+  for (std::size_t index = 0; value* each : constants) {
+    if (each->stored) each->stored = computed[index];
+    each->data = astype(computed[index++], each->data.dtype());
+  }
 }
 
-// Computes the constants, and gives weights the type and order in which they are read. For a GPU
-// several threads do so, since most of the time goes into building a few small kernels.
-void store_constants(graph& net) {
-  const std::map<value*, bool> weights = weights_in(net);
-  std::vector<value*> all;
-  all.reserve(net.constants.size());
-  for (auto& [name, constant] : net.constants) all.push_back(&constant);
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t index = next++; index < all.size(); index = next++) {
-      if (const auto found = weights.find(all[index]); found != weights.end())
-        store(*all[index], found->second, net.options.precision);
-      materialize(*all[index]);
-    }
-  };
-  constexpr std::size_t most_threads = 16;
-  constexpr std::size_t per_thread = 4;
-  const std::size_t threads =
-      net.device.info().gpu_skeletons ? std::min(all.size() / per_thread, most_threads) : 1;
-  std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < threads) helpers.push_back(std::async(std::launch::async, work));
-  work();
-  for (std::future<void>& helper : helpers) helper.get();
+// A GPU's driver builds the kernels of one evaluation side by side. Constants of one size would
+// merge into new kernels, so each round takes one of each size.
+void compute_constants(graph& net) {
+  std::vector<std::vector<value*>> rounds;
+  std::map<std::int64_t, std::size_t> earlier;  // By size.
+  for (auto& [name, constant] : net.constants) {
+    if (!constant.stored && !constant.known.empty()) continue;
+    const std::size_t round =
+        net.device.info().gpu_skeletons ? earlier[constant.data.size()]++ : rounds.size();
+    if (round == rounds.size()) rounds.emplace_back();
+    rounds[round].push_back(&constant);
+  }
+  for (const std::vector<value*>& round : rounds) compute_together(round);
 }
 
 }  // namespace
@@ -273,7 +268,8 @@ void prepare(graph& net) {
   join_biases(net);
   const std::unordered_map<std::string, int> readers = reader_counts(net);
   std::erase_if(net.constants, [&](const auto& entry) { return !readers.contains(entry.first); });
-  store_constants(net);
+  arrange_weights(net);
+  compute_constants(net);
 }
 
 }  // namespace claret::onnx
