@@ -46,7 +46,11 @@ class visitor {
     const std::vector<layout> walks = operand_walks();
     std::optional<dims> crossing = crossing_axes(walks);
     if (!crossing) crossing = sliced_crossing_axes();
-    if (device_.gpu_skeletons) return crossing ? tiled_on_gpu(*crossing) : flat_on_gpu(walks);
+    if (device_.gpu_skeletons) {
+      if (crossing) return tiled_on_gpu(*crossing, 64, 2);
+      const std::optional<dims> blocks = padded_block_axes(walks);
+      return blocks ? tiled_on_gpu(*blocks, 8, 4) : flat_on_gpu(walks);
+    }
     if (crossing) {
       // Each column is a stream of loads, and at distances of whole pages few of them fit the
       // cache.
@@ -121,6 +125,19 @@ class visitor {
     return std::nullopt;
   }
 
+  // The same where such an operand is padded and cut into short blocks, which become the rows.
+  std::optional<dims> padded_block_axes(const std::vector<layout>& walks) const {
+    const bool crosses = std::ranges::any_of(out_.group().inlined, [&](const node* value) {
+      return value->size < size_ && !value->strides.empty() && crossing_axes({value->collapsed()});
+    });
+    for (const layout& walk : walks) {
+      if (!crosses || walk.shape.size() < 3 || walk.shape.back() > 16) continue;
+      const std::int64_t columns = walk.shape.product(walk.shape.size() - 2);
+      if (columns >= 8L * width_) return dims{1, size_ / columns, columns};
+    }
+    return std::nullopt;
+  }
+
   void write_hooks(const dims& extents, int lane_axis = -1) {
     write_hook_(kernel_, "visit_vector", {extents, width_, lane_axis});
     write_hook_(kernel_, "visit", {extents});
@@ -166,7 +183,8 @@ class visitor {
     kernel_.launch(map_gpu_cl, gpu_grid(tiles, group_size, 2048));
   }
 
-  void tiled_on_gpu(const dims& extents) {
+  // A work-group covers up to `most_rows` at once, and goes down by that `rounds` times.
+  void tiled_on_gpu(const dims& extents, std::int64_t most_rows, std::int64_t rounds) {
     write_hooks({size_});
     const bool has_odd_rows = extents[2] % width_ != 0;
     write_hook_(kernel_, "visit_in_row", {extents, width_, -1, !has_odd_rows, true});
@@ -174,8 +192,8 @@ class visitor {
     const std::int64_t scale = has_cost_per_group() ? 2 : 1;
     const std::int64_t group_size = std::min(256 * scale, device_.max_work_group_size);
     const std::int64_t all_rows = power_of_two_from(extents[1]);
-    const std::int64_t rows_at_once = std::min(group_size / 8, all_rows);
-    const std::int64_t tile_rows = std::min(2 * scale * rows_at_once, all_rows);
+    const std::int64_t rows_at_once = std::min({group_size / 8, all_rows, most_rows});
+    const std::int64_t tile_rows = std::min(rounds * scale * rows_at_once, all_rows);
     const std::int64_t tile_vectors = group_size / rows_at_once;
     kernel_.define("PATCH_VECTORS", std::max(4 * scale, 32 / rows_at_once));
     kernel_.define("TILE_ROWS", tile_rows);

@@ -11,8 +11,8 @@ grid grid_for(const image_shape& image, const device_info& device) {
   if (!device.gpu_skeletons) {
     return {.groups = {1, cpu_threads_for(device, extents_of(image).product()), 1}};
   }
-  constexpr std::int64_t across = 32;
-  const std::int64_t down = std::clamp<std::int64_t>(device.max_work_group_size / across, 1, 8);
+  constexpr std::int64_t across = 16;  // Images lie in memory as squares.
+  const std::int64_t down = std::clamp<std::int64_t>(device.max_work_group_size / across, 1, 16);
   return {{ceil_div(image.width(), across), ceil_div(image.height(), down), 1}, {across, down, 1}};
 }
 

@@ -58,6 +58,7 @@ TEST(Layout, ConvertsBetweenOrdersAndTypesInOneKernel) {
   EXPECT_TRUE(converts(awkward, {nhwc}, dtype::u8, {nchwc4}, dtype::f32));
   EXPECT_TRUE(converts(awkward, {nchwc16}, dtype::i8, {nhwc}, dtype::i32));
   EXPECT_TRUE(converts({2, 35, 7, 9}, {nchwc4}, dtype::f32, {nchwc16}, dtype::i16));
+  EXPECT_TRUE(converts({2, 267, 9, 9}, {nhwc}, dtype::f16, {nchwc8}, dtype::f16));
   EXPECT_TRUE(converts({2, 32, 8, 8}, {nchwc8}, dtype::f16, {nchw}, dtype::f32));
   EXPECT_TRUE(converts({2, 32, 8, 8}, {nchw}, dtype::f32, {nchwc16}, dtype::i8));
   EXPECT_TRUE(converts({2, 35, 7, 9}, {nchwc8}, dtype::i8, {nchw}, dtype::f32));
