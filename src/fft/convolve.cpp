@@ -50,6 +50,8 @@ window window_for(convolve_mode mode, std::int64_t length, std::int64_t taps, bo
 
 // Whether a few taps meet a signal that is long enough to repay a kernel for their number.
 bool suits_direct_sum(const expr& signal, const expr& taps, int axes) {
+  // A GPU transforms a plane sooner than it indexes nine padded views of it.
+  if (axes > 1 && signal.device().info().gpu_skeletons) return false;
   for (int back = 1; back <= axes; ++back) {
     if (signal.shape()[signal.ndim() - back] < taps.shape()[taps.ndim() - back]) return false;
   }

@@ -43,6 +43,9 @@ TEST(Indexing, MasksSelectAndCount) {
   EXPECT_EQ(cr::flatnonzero(a < 0).shape(), cr::dims(0));
   EXPECT_THAT(cr::flatnonzero(counting({1001}) % 500 < 2).to_host<std::int64_t>(),
               testing::ElementsAre(0, 1, 500, 501, 1000));
+  doubles odd(1500);
+  std::ranges::generate(odd, [next = -1]() mutable { return next += 2; });
+  EXPECT_TRUE(all_close(cr::flatnonzero(counting({3001}) % 2), odd));
   batch cases;
   cases.expect(places[0], {3}, {0, 1, 2});
   cases.expect(places[1], {3}, {1, 2, 3});

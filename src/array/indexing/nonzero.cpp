@@ -28,10 +28,12 @@ array flatnonzero(const expr& a) {
   const auto [flags, counts] = eval(in_blocks, cumsum(sum(in_blocks, 1)));
   const auto total = counts(-1).item<std::int64_t>();
   const std::int64_t group_size = std::min<std::int64_t>(64, target.info().max_work_group_size);
+  const bool is_dense = on_gpu && 4 * total > a.size();
   array places;
-  detail::own_kernel(target, detail::nonzero_cl, on_gpu ? "list_on_gpu" : "list_on_cpu", {},
-                     {{"BLOCK", block}})(ndrange::covering(counts.size(), group_size), flags,
-                                         counts, counts.size(), out(places, {total}, dtype::i64));
+  detail::own_kernel(target, detail::nonzero_cl, is_dense ? "list_densely" : "list_blocks", {},
+                     {{"BLOCK", block}, {"ON_GPU", on_gpu}})(
+      ndrange::covering(counts.size(), group_size), flags, counts, counts.size(),
+      out(places, {total}, dtype::i64));
   return places;
 }
 
