@@ -15,7 +15,9 @@ __kernel void add_column(__global const T* restrict column, __global const T_rea
   RETURN_IF_LOOP_ENDED();
   const int k = *count - 1;
   T pivot = column[0];
+#ifndef POCL_DEVICE_ADDRESS_BITS  // PoCL 7.1 gets the unrolled loop wrong.
 #pragma unroll 8
+#endif
   for (int i = 0; i < k; ++i) {
     triangle[k * size + i] = multiply_T(conj_T(cosines[i]), pivot) + sines[i] * column[i + 1];
     pivot = multiply_T(cosines[i], column[i + 1]) - sines[i] * pivot;
