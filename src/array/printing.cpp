@@ -96,18 +96,12 @@ words right_aligned(words all, std::size_t width = 0) {
   return all;
 }
 
-std::vector<double> as_doubles(const expr& values) {
-  if (values.dtype() == dtype::f64) return values.to_host<double>();
-  const std::vector<float> singles = values.to_host<float>();
-  return {singles.begin(), singles.end()};
-}
-
 words words_of(const expr& values) {
   const dtype type = real_type(values.dtype());
   if (is_inexact(type)) {
-    words all = right_aligned(float_words(as_doubles(real(values)), type, false));
+    words all = right_aligned(float_words(real(values).to_host<double>(), type, false));
     if (!is_complex(values.dtype())) return all;
-    const words parts = right_aligned(float_words(as_doubles(imag(values)), type, true));
+    const words parts = right_aligned(float_words(imag(values).to_host<double>(), type, true));
     std::ranges::transform(all, parts, all.begin(), std::plus());
     return all;
   }

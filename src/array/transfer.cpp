@@ -74,6 +74,12 @@ void expr::download(claret::dtype as, std::span<std::byte> target) const {
     fail("to_host: the shape {} has {} elements, but there is room for {}", to_string(shape()),
          size(), target.size() / itemsize(as));
   }
+  if (real_type(as) == dtype::f64 && is_inexact(dtype()) && !device().info().f64) {
+    std::vector<float> singles(target.size() / sizeof(double));
+    download(is_complex(as) ? dtype::c64 : dtype::f32, std::as_writable_bytes(std::span(singles)));
+    std::ranges::copy(singles, reinterpret_cast<double*>(target.data()));
+    return;
+  }
   const node_ptr dense = dense_as(*this, as);
   dense->device->download(*dense->storage, dense->offset * itemsize(as), target);
 }

@@ -120,6 +120,7 @@ struct formula {
   std::string_view name;
   int arity;
   std::string_view text;
+  int most_doubles = 16;  // In one vector.
 };
 
 constexpr auto formulas = std::to_array<formula>({
@@ -238,7 +239,8 @@ constexpr auto formulas = std::to_array<formula>({
   return a < 0.0 ? 2.0 - tail : tail;)"},
     {"erf", 1, "fabs(a) < 1.0 ? a + a * $erf_series(a * a) : copysign(1.0 - $erfc(fabs(a)), a)"},
 
-    {"far_fmod", 2, "fmod(a, b)"},
+    // With AVX-512, PoCL 3.1 gets this wrong on eight doubles, or never returns.
+    {"far_fmod", 2, "fmod(a, b)", 4},
     // While the quotient is small, it is at most one too large, and the rest is exact.
     {"fmod", 2, R"(
   const T x = fabs(a), y = fabs(b), quotient = x / y;
@@ -309,6 +311,7 @@ class cpu_table {
     for (const auto& [name, for_f32, for_f64] : constants)
       text = replace_all(text, name, single_ ? for_f32 : for_f64);
     rows_[row.name] = {.name = row.name, .arity = row.arity, .floating = text};
+    if (!single_) rows_[row.name].most_lanes = row.most_doubles;
   }
 
   bool single_;

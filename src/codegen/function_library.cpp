@@ -10,6 +10,7 @@
 #include "codegen/to_half.cl.hpp"
 #include "graph/number.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/source_text.hpp"
 #include "runtime/text.hpp"
 
 namespace claret::detail {
@@ -22,20 +23,9 @@ std::string suffix(dtype element, int width) {
                      lanes_suffix(width));
 }
 
-std::string_view builtin_name(dtype element) {
-  constexpr std::array names{"uchar",  "char", "short", "int",   "long",  "uchar",
-                             "ushort", "uint", "ulong", "float", "float", "double"};
-  return names.at(static_cast<std::size_t>(real_type(element)));
-}
-
 dtype integer_like(dtype element, dtype narrowest) {
   const std::size_t bytes = itemsize(real_type(arithmetic_type(element)));
   return static_cast<dtype>(static_cast<int>(narrowest) + std::countr_zero(bytes));
-}
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_word(char c) {
-  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
 // The length of the name or number at the front of `text`, or 1 for any other character.
@@ -54,9 +44,25 @@ std::size_t token_length(std::string_view text) {
 
 }  // namespace
 
+std::string_view opencl_name(dtype element) {
+  constexpr std::array names{"uchar",  "char", "short", "int",  "long",  "uchar",
+                             "ushort", "uint", "ulong", "half", "float", "double"};
+  return names.at(static_cast<std::size_t>(real_type(element)));
+}
+
+std::string f64_pragma(const device_info& device) {
+  return fmt::format("#pragma OPENCL EXTENSION cl_{}_fp64 : enable\n",
+                     device.has_extension("cl_khr_fp64") ? "khr" : "amd");
+}
+
+std::string own_build_options(const device_info& device) {
+  return device.exact_division ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+}
+
 std::string function_library::type(dtype element, int width) {
   uses_f64_ |= real_type(element) == dtype::f64;
-  std::string real = fmt::format("{}{}", builtin_name(element), lanes_suffix(width));
+  std::string real =
+      fmt::format("{}{}", opencl_name(arithmetic_type(element)), lanes_suffix(width));
   if (!is_complex(element)) return real;
   std::string name = suffix(element, width);
   if (is_new(name)) {
@@ -153,9 +159,15 @@ const operation* function_library::on_cpu(std::string_view name, dtype element) 
 }
 
 std::string function_library::formula(const operation& op, dtype element, int width) {
-  // With AVX-512, PoCL 3.1 gets this wrong on eight doubles, or never returns.
-  if (element == dtype::f64 && width > 4 && op.name == "far_fmod") {
-    return fmt::format("(T)({0}(a.lo, b.lo), {0}(a.hi, b.hi))", function(op, element, width / 2));
+  if (width > op.most_lanes) {
+    std::vector<std::string> low;
+    std::vector<std::string> high;
+    for (int index = 0; index < op.arity; ++index) {
+      low.push_back(fmt::format("{:c}.lo", 'a' + index));
+      high.push_back(fmt::format("{:c}.hi", 'a' + index));
+    }
+    return fmt::format("(T)({0}({1}), {0}({2}))", function(op, element, width / 2),
+                       fmt::join(low, ", "), fmt::join(high, ", "));
   }
   const operation* own = on_cpu(op.name, element);
   return std::string(own != nullptr ? own->floating : op.formula(element));
@@ -194,9 +206,9 @@ std::string function_library::function(const operation& op, dtype element, int w
       element, width);
 }
 
-std::string function_library::convert(const value& source, dtype target, std::string_view mode) {
-  if (source.width == 1 && mode.empty()) return fmt::format("({})({})", type(target), source.text);
-  return fmt::format("convert_{}{}({})", type(target, source.width), mode, source.text);
+std::string function_library::convert(const value& source, dtype target) {
+  if (source.width == 1) return fmt::format("({})({})", type(target), source.text);
+  return fmt::format("convert_{}({})", type(target, source.width), source.text);
 }
 
 std::string function_library::half_conversion(std::string_view name, std::string_view text,

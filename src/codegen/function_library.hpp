@@ -17,6 +17,15 @@ struct value {
   int width = 1;
 };
 
+/// "half", "uint" and so on. A boolean is a "uchar", and a complex number that of its parts.
+std::string_view opencl_name(dtype element);
+
+/// The line that lets a program use `double`.
+std::string f64_pragma(const device_info& device);
+
+/// What claret's own programs are built with.
+std::string own_build_options(const device_info& device);
+
 /// The types and helper functions of one kernel, each written when it is first used.
 class function_library {
  public:
@@ -72,7 +81,7 @@ class function_library {
   std::string maker(dtype element, int width);
   std::string truth(int width);
   std::string holds(dtype element, int width);
-  std::string convert(const value& source, dtype target, std::string_view mode = "");
+  std::string convert(const value& source, dtype target);
 
   std::string source_;
   std::set<std::string> defined_;

@@ -135,11 +135,7 @@ void kernel_writer::store_hook(std::string_view name, const hook_form& form, std
 
 std::string kernel_writer::header(const grid& range) const {
   const device_info& device = out_.device();
-  std::string text;
-  if (library_.uses_f64()) {
-    text += fmt::format("#pragma OPENCL EXTENSION cl_{}_fp64 : enable\n",
-                        device.has_extension("cl_khr_fp64") ? "khr" : "amd");
-  }
+  std::string text = library_.uses_f64() ? f64_pragma(device) : "";
   const auto [x, y, z] = range.group_size;
   text += fmt::format(
       "typedef {0} index_t;\n#define GROUP_X {1}\n#define GROUP_Y {2}\n#define GROUP_SIZE {4}\n"
@@ -166,8 +162,7 @@ void kernel_writer::launch(std::string_view skeleton_text, const grid& range) {
   step made{.name = name_, .source = {}, .range = {}, .arguments = std::move(entry.arguments)};
   made.source.text = fmt::format("{}\n{}\n{}{}\n{}\n{}", header(range), library_.source(),
                                  once_.state_type(), generated, definitions_, skeleton_text);
-  made.source.options =
-      out_.device().exact_division ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+  made.source.options = own_build_options(out_.device());
   made.guarded = out_.draft().guard.has_value();
   for (cl_uint axis = 0; axis < 3; ++axis) {
     made.range.local[axis] = range.group_size[axis];

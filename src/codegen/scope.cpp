@@ -103,17 +103,18 @@ value scope::load(const node& source, const position& at) {
 void scope::store(int slot, const value& lanes, const position& at) {
   const std::string start = kernel_.parameters.pointer(slot, true);
   function_library& library = kernel_.library;
-  const auto spaced = near_lanes(kernel_.out, indices_, at);
-  const auto [index, adjacent, aligned] =
-      spaced ? lane_address{spaced->first} : indices_.locate(at);
-  if (adjacent)
-    return code_.add(library.store(fmt::format("{} + {}", start, index.text), lanes, aligned));
-  for (int lane = 0; lane < (spaced ? width() : index.width); ++lane) {
-    const std::string offset = spaced ? fmt::format("{} + {}", index.text, spaced->distances[lane])
-                                      : library.lane(index, lane).text;
-    code_.add(
-        library.store(fmt::format("{} + {}", start, offset), library.lane(lanes, lane), true));
+  const auto put = [&](const std::string& offset, const value& part, bool aligned) {
+    code_.add(library.store(fmt::format("{} + {}", start, offset), part, aligned));
+  };
+  if (const auto spaced = near_lanes(kernel_.out, indices_, at)) {
+    for (int lane = 0; const std::int64_t distance : spaced->distances)
+      put(fmt::format("{} + {}", spaced->first.text, distance), library.lane(lanes, lane++), true);
+    return;
   }
+  const auto [index, adjacent, aligned] = indices_.locate(at);
+  if (adjacent) return put(index.text, lanes, aligned);
+  for (int lane = 0; lane < index.width; ++lane)
+    put(library.lane(index, lane).text, library.lane(lanes, lane), true);
 }
 
 void scope::store_members(const std::vector<const member*>& members, const position& at) {

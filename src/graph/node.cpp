@@ -83,12 +83,6 @@ node_ptr make_scalar(const scalar& value, device_ptr device) {
   return link("array", std::move(made), {});
 }
 
-node_ptr make_iota(device_ptr device, const dims& shape) {
-  auto made = new_node(node_kind::iota, dtype::i64, shape);
-  made->device = std::move(device);
-  return made;
-}
-
 node_ptr make_copy(node_ptr source) {
   auto made = new_node(node_kind::elementwise, source->type, source->shape);
   made->op = &operation_named("astype");

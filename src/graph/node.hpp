@@ -87,8 +87,6 @@ node_ptr make_buffer(device_ptr device, buffer_ptr storage, dtype type, const la
 /// A number of its own type on `device`, or a weak one where that is null.
 node_ptr make_scalar(const scalar& value, device_ptr device = nullptr);
 
-node_ptr make_iota(device_ptr device, const dims& shape);
-
 /// The elementwise identity: a new row-major array with the same elements.
 node_ptr make_copy(node_ptr source);
 

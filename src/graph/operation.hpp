@@ -48,6 +48,7 @@ struct operation {
   std::string_view floating{};
   std::string_view complex{};
   std::string_view definition{};  ///< In place of formulas: a user's scalar function `name`.
+  int most_lanes = 16;            ///< A wider vector is done in halves.
 
   std::string_view formula(dtype type) const;
 };

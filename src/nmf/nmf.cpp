@@ -148,10 +148,8 @@ factors run_rounds(const nmf_step& step, factors now, const nmf_options& options
                    zeros({}, dtype::boolean, target)},
         [&](const loop_state& state) { return next_state(step, options.tolerance, state); },
         [](const loop_state& state) { return state.has_stalled; }, round);
-    const auto record = [&](const auto& errors) {
-      result.history.insert(result.history.end(), errors.begin(), errors.begin() + end.steps);
-    };
-    type == dtype::f64 ? record(end.errors.to_host<double>()) : record(end.errors.to_host<float>());
+    const std::vector errors = end.errors.to_host<double>();
+    result.history.insert(result.history.end(), errors.begin(), errors.begin() + end.steps);
     result.iterations += end.steps;
     result.converged = end.stopped;
     now = std::move(end.now);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
-#include <numeric>
 
 #include "plan/map_cpu.cl.hpp"
 #include "plan/map_gpu.cl.hpp"
@@ -11,6 +9,7 @@
 #include "plan/map_pixels.hpp"
 #include "plan/map_tiled_cpu.cl.hpp"
 #include "plan/map_tiled_gpu.cl.hpp"
+#include "plan/operand_walks.hpp"
 
 namespace claret::detail {
 namespace {
@@ -43,13 +42,12 @@ class visitor {
     if (const std::optional<image_shape> image = image_to_follow(out_, size_)) {
       return visit_pixels(kernel_, device_, *image, write_hook_);
     }
-    const std::vector<layout> walks = operand_walks();
-    std::optional<dims> crossing = crossing_axes(walks);
-    if (!crossing) crossing = sliced_crossing_axes();
+    const operand_walks walks(out_, size_, width_);
+    const std::optional<dims> crossing = walks.crossing_axes();
     if (device_.gpu_skeletons) {
       if (crossing) return tiled_on_gpu(*crossing, 64, 2);
-      const std::optional<dims> blocks = padded_block_axes(walks);
-      return blocks ? tiled_on_gpu(*blocks, 8, 4) : flat_on_gpu(walks);
+      const std::optional<dims> blocks = walks.padded_block_axes();
+      return blocks ? tiled_on_gpu(*blocks, 8, 4) : flat_on_gpu(walks.gathers());
     }
     if (crossing) {
       // Each column is a stream of loads, and at distances of whole pages few of them fit the
@@ -58,7 +56,7 @@ class visitor {
       return tiled_on_cpu(*crossing, 1024, is_wide ? 64 : std::max(width_, 8));
     }
 
-    const std::int64_t columns = common_row(walks);
+    const std::int64_t columns = walks.common_row();
     if (columns == size_ || columns % width_ == 0) return flat_on_cpu();
     if (columns < width_) {
       const bool is_narrow = columns <= 8 && width_ % columns != 0 && size_ >= 4096;
@@ -69,75 +67,6 @@ class visitor {
   }
 
  private:
-  // How views and broadcasts step through their sources, where that takes more than one run.
-  std::vector<layout> operand_walks() const {
-    std::vector<layout> walks;
-    for (const node* value : out_.group().inlined) {
-      if (value->size != size_) continue;
-      if (value->kind == node_kind::buffer || value->kind == node_kind::view)
-        walks.push_back(value->collapsed());
-      if (value->kind != node_kind::elementwise || out_.is_loaded(*value)) continue;
-      for (const node_ptr& input : value->inputs) {
-        walks.push_back(layout::row_major(input->shape).broadcast_to(value->shape).collapsed());
-      }
-    }
-    std::erase_if(walks, [](const layout& walk) { return walk.shape.size() < 2; });
-    return walks;
-  }
-
-  // The longest rows along which all operands, joins and gathers go on evenly.
-  std::int64_t common_row(const std::vector<layout>& walks) const {
-    std::int64_t columns = size_;
-    for (const layout& walk : walks) columns = std::gcd(columns, walk.shape.back());
-    for (const node* value : out_.group().inlined) {
-      const bool joins = value->kind == node_kind::concat;
-      if (value->size != size_ || (!joins && value->kind != node_kind::gather)) continue;
-      const std::int64_t inner = value->shape.product(value->axis + 1);
-      columns = std::gcd(columns, joins || inner == 1 ? inner * value->shape[value->axis] : inner);
-    }
-    return columns;
-  }
-
-  // If an operand runs across the result's rows: the extents before, of and after the axis along
-  // which that operand is dense.
-  std::optional<dims> crossing_axes(const std::vector<layout>& walks) const {
-    // A GPU's tile is eight vectors wide; with shorter rows, many of its work-items would idle.
-    const std::int64_t least_columns = device_.gpu_skeletons ? std::max(8 * width_, 16) : 16;
-    for (const layout& walk : walks) {
-      const auto is_dense = [](std::int64_t stride) { return std::abs(stride) == 1; };
-      const int axis =
-          static_cast<int>(std::ranges::find_if(walk.strides, is_dense) - walk.strides.begin());
-      if (axis >= walk.shape.size() - 1 || std::abs(walk.strides.back()) <= 1) continue;
-      const dims extents{walk.shape.product(0, axis), walk.shape[axis],
-                         walk.shape.product(axis + 1)};
-      if (extents[2] >= least_columns) return extents;
-    }
-    return std::nullopt;
-  }
-
-  // The same for an operand of which only some rows are read, as of padded blocks of channels.
-  std::optional<dims> sliced_crossing_axes() const {
-    for (const node* value : out_.group().inlined) {
-      if (value->size <= size_ || value->strides.empty()) continue;
-      const std::optional<dims> whole = crossing_axes({value->collapsed()});
-      if (whole && size_ % whole->back() == 0) return dims{1, size_ / whole->back(), whole->back()};
-    }
-    return std::nullopt;
-  }
-
-  // The same where such an operand is padded and cut into short blocks, which become the rows.
-  std::optional<dims> padded_block_axes(const std::vector<layout>& walks) const {
-    const bool crosses = std::ranges::any_of(out_.group().inlined, [&](const node* value) {
-      return value->size < size_ && !value->strides.empty() && crossing_axes({value->collapsed()});
-    });
-    for (const layout& walk : walks) {
-      if (!crosses || walk.shape.size() < 3 || walk.shape.back() > 16) continue;
-      const std::int64_t columns = walk.shape.product(walk.shape.size() - 2);
-      if (columns >= 8L * width_) return dims{1, size_ / columns, columns};
-    }
-    return std::nullopt;
-  }
-
   void write_hooks(const dims& extents, int lane_axis = -1) {
     write_hook_(kernel_, "visit_vector", {extents, width_, lane_axis});
     write_hook_(kernel_, "visit", {extents});
@@ -167,7 +96,7 @@ class visitor {
     return grid::linear(has_cost_per_group() ? std::min(tiles, resident) : tiles, group_size);
   }
 
-  void flat_on_gpu(const std::vector<layout>& walks) {
+  void flat_on_gpu(bool gathers) {
     write_hooks({size_});
     const std::int64_t vectors = size_ / width_;
     const bool is_light = out_.group().inlined.size() <= 64;
@@ -175,8 +104,6 @@ class visitor {
     const std::int64_t group_size =
         std::min<std::int64_t>(is_light && is_large ? 512 : 256, device_.max_work_group_size);
     // Lanes that are loaded one by one leave a work-item with too few bytes in flight.
-    const bool gathers = std::ranges::any_of(
-        walks, [](const layout& walk) { return std::abs(walk.strides.back()) > 1; });
     const std::int64_t unroll = is_light && is_large && (has_cost_per_group() || gathers) ? 2 : 1;
     kernel_.define("UNROLL", unroll);
     const std::int64_t tiles = std::max<std::int64_t>(ceil_div(vectors, unroll * group_size), 1);

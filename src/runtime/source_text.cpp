@@ -7,12 +7,6 @@
 namespace claret::detail {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-bool is_word(char c) {
-  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 // Where the string or character literal that opens at `start` ends. None runs past its line.
 std::size_t end_of_literal(std::string_view text, std::size_t start) {
   std::size_t at = start + 1;
@@ -23,6 +17,12 @@ std::size_t end_of_literal(std::string_view text, std::size_t start) {
 }
 
 }  // namespace
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool is_word(char c) {
+  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
 
 bool is_identifier(std::string_view text) {
   return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, is_word);

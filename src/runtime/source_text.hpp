@@ -6,6 +6,11 @@
 
 namespace claret::detail {
 
+bool is_digit(char c);
+
+/// Whether `c` can be part of a name or a number.
+bool is_word(char c);
+
 /// Whether `text` is one name in OpenCL C.
 bool is_identifier(std::string_view text);
 

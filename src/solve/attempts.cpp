@@ -111,7 +111,7 @@ class attempts {
     const std::optional<array> x = lu.solve(b_);
     solve_result end{.x = x ? *x : array(zeros_like(b_))};
     const expr norm_r = norm(b_ - stages_.A()(end.x));
-    end.residual = to_doubles(where(norm_r == 0, 0, norm_r / norm(b_))).front();
+    end.residual = where(norm_r == 0, 0, norm_r / norm(b_)).item<double>();
     if (end.residual <= relative_target()) return end;
     if (!std::isfinite(end.residual)) {
       require_finite("matrix", stages_.A().matrix()->values());
@@ -139,7 +139,7 @@ class attempts {
     if (a == nullptr || end.residual > most_rounding_residual) return false;
     // Rounding each element of the exact answer would leave about this much.
     const expr reach = length(matmul(a->with_values(abs(a->values())), abs(end.x))) / length(b_);
-    if (end.residual > epsilon_of(b_.dtype()) * to_doubles(reach).front()) return false;
+    if (end.residual > epsilon_of(b_.dtype()) * reach.item<double>()) return false;
     blame_rounding(end);
     return true;
   }
@@ -158,8 +158,7 @@ class attempts {
 
   double relative_target() const {
     const double rtol = options_.rtol.value_or(real_type(b_.dtype()) == dtype::f64 ? 1e-8 : 1e-5);
-    return options_.atol > 0 ? std::max(rtol, options_.atol / to_doubles(length(b_)).front())
-                             : rtol;
+    return options_.atol > 0 ? std::max(rtol, options_.atol / length(b_).item<double>()) : rtol;
   }
 
   const solver_stages& stages_;

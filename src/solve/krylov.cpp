@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "claret/shape.hpp"
 #include "solve/named.hpp"
 
 namespace claret {
@@ -37,19 +36,6 @@ std::string_view name_of(solve_status status) {
 
 detail::krylov_method detail::implementation_of(solve_method method) {
   return methods.at(static_cast<std::size_t>(method)).run;
-}
-
-std::pair<expr, expr> detail::krylov_problem::together(const expr& first,
-                                                       const expr& second) const {
-  if (!A.is_distributed()) return {first, second};
-  const expr both = A.sum_across(stack({first, second}));
-  return {both(0), real(both(1))};
-}
-
-std::vector<double> detail::to_doubles(const expr& values) {
-  if (values.dtype() == dtype::f64) return values.to_host<double>();
-  const std::vector singles = values.to_host<float>();
-  return {singles.begin(), singles.end()};
 }
 
 }  // namespace claret

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -13,6 +14,7 @@
 #include "claret/iterate.hpp"
 #include "claret/linear_operator.hpp"
 #include "claret/reduce.hpp"
+#include "claret/shape.hpp"
 #include "claret/solve_method.hpp"
 
 namespace claret::detail {
@@ -38,8 +40,18 @@ struct krylov_problem {
   expr dot(const expr& u, const expr& v) const { return A.sum_across(vdot(u, v)); }
   expr real_dot(const expr& u, const expr& v) const { return A.sum_across(real_vdot(u, v)); }
 
-  /// Two local sums over all processes, in one exchange. The second is real.
-  std::pair<expr, expr> together(const expr& first, const expr& second) const;
+  /// Local sums over all processes, in one exchange.
+  template <class... Sums>
+  std::array<expr, sizeof...(Sums)> together(const Sums&... sums) const {
+    std::array<expr, sizeof...(Sums)> totals{sums...};
+    if (!A.is_distributed()) return totals;
+    const expr all = A.sum_across(stack({sums...}));
+    for (int index = 0; expr& total : totals) {
+      const expr part = all(index++);
+      total = is_complex(total.dtype()) ? part : real(part);
+    }
+    return totals;
+  }
 
   expr number(double value) const { return full({}, value, real_type(b.dtype()), b.device()); }
 };
@@ -73,9 +85,6 @@ inline expr ratio(const expr& a, const expr& b) { return where(b == 0, 0, a / b)
 inline expr is_final(const krylov_problem& problem, const expr& residual) {
   return !(residual > problem.target && residual < 1 / epsilon_of(residual.dtype()));
 }
-
-/// Real elements on the host, also from a device without f64.
-std::vector<double> to_doubles(const expr& values);
 
 /// A state from the expressions for its members, which share kernels.
 template <class State, class... Members>
@@ -115,7 +124,7 @@ iterated<State> run_steps(const krylov_problem& problem, State start, const Step
                        watched_step, watched_stop,
                        {.max_steps = std::min(stretch, max_steps - now.steps)});
     now = {std::move(end.state), now.steps + end.steps, end.stopped};
-    const std::vector<double> seen = to_doubles(end.residuals);
+    const std::vector<double> seen = end.residuals.template to_host<double>();
     goes_on =
         problem.watch(std::span(seen).first(end.steps)) && !now.stopped && now.steps < max_steps;
   }

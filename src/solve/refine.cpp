@@ -116,7 +116,7 @@ class refinement {
   }
 
   std::function<bool(std::span<const double>)> watcher() {
-    const double scale = to_doubles(norm_r_ / norm_b_).front();
+    const double scale = (norm_r_ / norm_b_).item<double>();
     return [this, scale, done = result_.iterations](std::span<const double> residuals) mutable {
       if (residuals.empty()) return true;
       done += std::ssize(residuals);
@@ -135,7 +135,7 @@ class refinement {
       wanted.push_back(end.operator_norm);
     }
     for (expr& number : wanted) number = reshape(astype(number, norm_b_.dtype()), {1});
-    const std::vector numbers = to_doubles(concatenate(std::move(wanted)));
+    const std::vector numbers = concatenate(std::move(wanted)).to_host<double>();
     verdict now{numbers[0], numbers[1], numbers[2] != 0};
     if (end.operator_norm.has_value()) {
       operator_norm_ = std::max(operator_norm_, numbers[4]);

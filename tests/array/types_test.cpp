@@ -89,4 +89,11 @@ TEST(Types, WhatATypeLacksIsRefusedAtOnce) {
   EXPECT_TRUE(fails_with([&] { bytes.add_at({0}, 0.5); }, "does not fit an array of u8"));
 }
 
+TEST(Types, FloatsReachTheHostAsDoublesOnAnyDevice) {
+  const cr::array x = cr::from_host({0.1F, -3e38F, 2.5F});
+  EXPECT_THAT(x.to_host<double>(), testing::ElementsAre(0.1F, -3e38F, 2.5));
+  EXPECT_THAT(cr::complex(x(2), x(0)).to_host<std::complex<double>>(),
+              testing::ElementsAre(std::complex<double>(2.5, 0.1F)));
+}
+
 }  // namespace

@@ -35,12 +35,6 @@ kernel_limits limits_of(cl_kernel kernel, cl_device_id device) {
 
 }  // namespace
 
-std::string_view opencl_name(dtype element) {
-  constexpr std::array names{"uchar",  "char", "short", "int",  "long",  "uchar",
-                             "ushort", "uint", "ulong", "half", "float", "double"};
-  return names.at(static_cast<std::size_t>(real_type(element)));
-}
-
 std::optional<builtin_type> parse_builtin_type(std::string_view name) {
   for (int number = static_cast<int>(dtype::i8); number <= static_cast<int>(dtype::f64); ++number) {
     const auto element = static_cast<dtype>(number);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "claret/kernel.hpp"
+#include "codegen/function_library.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/program_cache.hpp"
 
@@ -18,9 +19,6 @@ struct builtin_type {
   dtype element;
   int lanes = 1;
 };
-
-/// "half", "uint" and so on. A boolean is a "uchar", and a complex number that of its parts.
-std::string_view opencl_name(dtype element);
 
 std::optional<builtin_type> parse_builtin_type(std::string_view name);
 

@@ -88,8 +88,7 @@ std::string type_macros(const type_parameter& parameter, const device_info& devi
       fail<device_error>("the type parameter {} is {}, but \"{}\" has no double precision", name,
                          name_of(type), device.name);
     }
-    text += fmt::format("#pragma OPENCL EXTENSION cl_{}_fp64 : enable\n",
-                        device.has_extension("cl_khr_fp64") ? "khr" : "amd");
+    text += f64_pragma(device);
   }
   if (type == dtype::f16 && device.has_extension("cl_khr_fp16")) {
     text += "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";

@@ -49,9 +49,9 @@ class lanczos {
   void cycle(spectrum_end which) {
     const std::int64_t kept = std::ssize(values);
     fill_basis(kept);
-    const double length = to_doubles(state_.length).front();
+    const double length = state_.length.item<double>();
     if (!std::isfinite(length)) fail("eigsh: the operator gives NaN or infinity");
-    const std::vector<double> rows = to_doubles(state_.H);
+    const std::vector<double> rows = state_.H.to_host<double>();
     std::vector<double> projected(rows.size());
     for (std::int64_t i = 0; i < size_; ++i) {
       if (i < kept) projected[(i * size_) + i] = values[i];
@@ -153,7 +153,7 @@ eigsh_result checked_pairs(const eigen_start& start, const lanczos& run, std::in
   for (const std::int32_t index : order) {
     values.push_back(run.values[index] * start.unit);
     const array v = copy(basis(index));
-    const double residual = to_doubles(plain_norm(start.scaled(v) - run.values[index] * v)).front();
+    const double residual = plain_norm(start.scaled(v) - run.values[index] * v).item<double>();
     if (!(residual <= slack * run.operator_norm)) fail("eigsh: the operator is not Hermitian");
   }
   return {from_doubles(values, {k}, real_type(basis.dtype()), basis.device()),

@@ -29,7 +29,7 @@ eigenpair power_iteration(const linear_operator& a, const eigen_options& options
       [&](const power_state& s) { return !(s.residual > rtol * abs(s.value)); },
       {.max_steps = options.max_products - 1});
 
-  const double residual = detail::to_doubles(end.residual).front();
+  const double residual = end.residual.item<double>();
   if (!std::isfinite(residual)) detail::fail("power_iteration: the operator gives NaN or infinity");
   if (!end.stopped) {
     detail::fail<error>(

@@ -11,7 +11,7 @@
 namespace claret::detail {
 namespace {
 
-double largest_magnitude(const array& x) { return to_doubles(max(abs(x))).front(); }
+double largest_magnitude(const array& x) { return max(abs(x)).item<double>(); }
 
 }  // namespace
 

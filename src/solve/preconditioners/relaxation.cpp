@@ -31,7 +31,7 @@ double spectral_bound(const sparse_matrix& a, const diagonal_survey& survey) {
     const expr w = inverse * matmul(a, v) * (1 / length);
     std::tie(v, length) = eval(w, sqrt(sum(square(abs(w)) * abs(survey.diagonal))));
   }
-  const double estimate = margin * to_doubles(length).front();
+  const double estimate = margin * length.item<double>();
   const double certain = 1 + survey.spread;
   // The eigenvalues have the mean 1.
   return estimate < certain ? std::max(estimate, 1.0) : certain;

@@ -32,9 +32,9 @@ diagonal_survey::diagonal_survey(const sparse_matrix& a) {
       a.rows(), a.offsets(), a.indices(), a.values(), out(diagonal, rows, a.dtype()),
       out(spreads, rows, real), out(traits, rows, dtype::u8));
   const auto occurs = [&](int trait) { return max(astype((traits & trait) != 0, real)); };
-  const std::vector found =
-      to_doubles(stack({occurs(not_finite), occurs(zero), occurs(not_positive),
-                        occurs(not_negative), max(spreads)}));
+  const std::vector found = stack({occurs(not_finite), occurs(zero), occurs(not_positive),
+                                   occurs(not_negative), max(spreads)})
+                                .to_host<double>();
   if (found[0] != 0) fail("solve: the matrix holds NaN or infinity");
   has_zero = found[1] != 0;
   is_positive = found[2] == 0;
