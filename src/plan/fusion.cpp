@@ -144,8 +144,9 @@ class fuser {
     if (host.anchor == nullptr) {
       return host.size == 0 || host.size == root.domain ? std::optional(elementwise) : std::nullopt;
     }
-    // An anchor's kernel is busy enough without work that could as well run elsewhere.
-    if (!follows) return std::nullopt;
+    // An anchor's kernel is busy enough without work that could as well run elsewhere, but one
+    // that sums already can save a launch by taking another sum along.
+    if (!follows && !(is_total && host.has_totals)) return std::nullopt;
     if (root.domain == host.size && (is_total ? host.terms.totals : host.terms.tail))
       return elementwise;
     if (!is_total && host.terms.sweeps && root.domain == host.anchor->input().size)

@@ -59,10 +59,9 @@ TEST(Cg, NeverClaimsWhatOnlyItsRecurrenceReached) {
   }
 }
 
-TEST(Cg, ThreeLaunchesAndNoWaitPerIteration) {
+void expect_launches_per_iteration(cr::solve_options options, int launches) {
   const poisson_problem problem;
   const auto cost_of = [&](std::int64_t iterations) {
-    cr::solve_options options = jacobi_cg();
     options.rtol = 0;
     options.max_iterations = iterations;
     return support::counted([&] {
@@ -73,10 +72,43 @@ TEST(Cg, ThreeLaunchesAndNoWaitPerIteration) {
   };
   cost_of(9);
   const cr::counters extra = cost_of(25) - cost_of(9);
-  EXPECT_EQ(extra.launches, 3 * 16);
+  EXPECT_EQ(extra.launches, launches * 16);
   EXPECT_LE(extra.waits, 2);
   EXPECT_EQ(extra.builds, 0);
   EXPECT_EQ(cost_of(25).allocations, 0);
+}
+
+cr::solve_options plain_cg() {
+  cr::solve_options options = jacobi_cg();
+  options.preconditioner = cr::preconditioner::none;
+  return options;
+}
+
+TEST(Cg, ThreeLaunchesAndNoWaitPerIteration) { expect_launches_per_iteration(jacobi_cg(), 3); }
+
+TEST(Cg, TwoLaunchesWithoutAPreconditioner) { expect_launches_per_iteration(plain_cg(), 2); }
+
+// The diagonal is constant, so Jacobi changes nothing but the form of the step.
+TEST(Cg, BothFormsTakeTheSameStepsAtAnyScale) {
+  const poisson_problem problem;
+  const bool is_double = problem.a.dtype() == cr::dtype::f64;
+  const std::int64_t expected = cr::solve(problem.a, problem.b, jacobi_cg()).iterations;
+  for (const int exponent : {0, 1, -1}) {
+    const double scale = std::pow(is_double ? 1e200 : 1e25, exponent);
+    const cr::sparse_matrix scaled = problem.a.with_values(problem.a.values() * scale);
+    const cr::solve_result s = cr::solve(scaled, problem.b, plain_cg());
+    EXPECT_EQ(s.status, converged) << scale;
+    EXPECT_LE(std::abs(s.iterations - expected), 1) << scale;
+  }
+}
+
+TEST(Cg, EndsWhenTheResidualVanishesAtOnce) {
+  const poisson_problem problem;
+  const std::int64_t n = problem.a.rows();
+  const cr::linear_operator triple({n, n}, [](const cr::expr& x) { return 3 * x; });
+  const cr::solve_result s = cr::solve(triple, problem.b, plain_cg());
+  EXPECT_EQ(s.status, converged);
+  EXPECT_EQ(s.iterations, 1);
 }
 
 TEST(Cg, NothingToDo) {
