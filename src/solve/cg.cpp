@@ -32,10 +32,9 @@ struct plain_cg_state {
 plain_cg_state plain_cg_step(const krylov_problem& problem, const plain_cg_state& s) {
   const expr q = problem.A(s.p);
   const expr w = q * (1 / s.gain);
-  const auto [pw, rw, ww, rr] =
-      problem.together(real_vdot(s.p, w), real_vdot(s.r, w), real_vdot(w, w), real_vdot(s.r, s.r));
-  const expr length = (1 / pw) * rr;  // In this order, the product is planned before `rr`.
-  const expr foretold = rr + length * (length * ww - 2 * rw);
+  const expr rr = real_vdot(s.r, s.r);
+  const expr length = (1 / real_vdot(s.p, w)) * rr;  // The planner must meet the product first.
+  const expr foretold = rr + length * (length * real_vdot(w, w) - 2 * real_vdot(s.r, w));
   const expr rho = where(foretold < 8 * epsilon_of(rr.dtype()) * rr, 0, foretold);
   const expr r = s.r - length * w;
   return {.x = s.x + (length / s.gain) * s.p,
@@ -51,8 +50,9 @@ krylov_result cg(const krylov_problem& problem) {
   const expr& b = problem.b;
   const expr z = problem.M(b);
   const expr one = problem.number(1);
-  if (z.node() == b.node()) {
-    const expr gain = problem.real_dot(b, problem.A(b));
+  // Processes must take the same steps, and cannot see each other's preconditioners.
+  if (z.node() == b.node() && !problem.A.is_distributed()) {
+    const expr gain = real_vdot(b, problem.A(b));
     return run_method(problem, first_state<plain_cg_state>(zeros_like(b), b, b, one, gain),
                       std::bind_front(plain_cg_step, problem));
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "claret/shape.hpp"
 #include "solve/named.hpp"
 
 namespace claret {
@@ -36,6 +37,13 @@ std::string_view name_of(solve_status status) {
 
 detail::krylov_method detail::implementation_of(solve_method method) {
   return methods.at(static_cast<std::size_t>(method)).run;
+}
+
+std::pair<expr, expr> detail::krylov_problem::together(const expr& first,
+                                                       const expr& second) const {
+  if (!A.is_distributed()) return {first, second};
+  const expr both = A.sum_across(stack({first, second}));
+  return {both(0), real(both(1))};
 }
 
 }  // namespace claret

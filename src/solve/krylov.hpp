@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -14,7 +13,6 @@
 #include "claret/iterate.hpp"
 #include "claret/linear_operator.hpp"
 #include "claret/reduce.hpp"
-#include "claret/shape.hpp"
 #include "claret/solve_method.hpp"
 
 namespace claret::detail {
@@ -40,18 +38,8 @@ struct krylov_problem {
   expr dot(const expr& u, const expr& v) const { return A.sum_across(vdot(u, v)); }
   expr real_dot(const expr& u, const expr& v) const { return A.sum_across(real_vdot(u, v)); }
 
-  /// Local sums over all processes, in one exchange.
-  template <class... Sums>
-  std::array<expr, sizeof...(Sums)> together(const Sums&... sums) const {
-    std::array<expr, sizeof...(Sums)> totals{sums...};
-    if (!A.is_distributed()) return totals;
-    const expr all = A.sum_across(stack({sums...}));
-    for (int index = 0; expr& total : totals) {
-      const expr part = all(index++);
-      total = is_complex(total.dtype()) ? part : real(part);
-    }
-    return totals;
-  }
+  /// Two local sums over all processes, in one exchange. The second is real.
+  std::pair<expr, expr> together(const expr& first, const expr& second) const;
 
   expr number(double value) const { return full({}, value, real_type(b.dtype()), b.device()); }
 };
