@@ -8,6 +8,7 @@
 #include "runtime/fail.hpp"
 #include "solve/across.hpp"
 #include "solve/krylov.hpp"
+#include "solve/options.hpp"
 #include "solve/stages.hpp"
 
 namespace claret::detail {
@@ -42,6 +43,7 @@ class attempts {
       is_settled = attempt((first + turn) % all.size(), all.size() > 1);
     // Nothing was quick, so the most promising of those that were cut short gets all the time.
     if (!is_settled && slow_place_) is_settled = attempt(*slow_place_, false);
+    if (!result_.x.has_value()) list_refusals();
     if (!is_settled || result_.status == solve_status::singular) name_empty_row();
     return std::move(result_);
   }
@@ -144,6 +146,13 @@ class attempts {
     return true;
   }
 
+  [[noreturn]] void list_refusals() const {
+    std::string causes;
+    for (const solve_attempt& refused : result_.attempts)
+      causes += fmt::format("; {}: {}", refused.preconditioner, refused.note);
+    fail<error>("solve: no preconditioner could be set up{}", causes);
+  }
+
   void name_empty_row() {
     const std::optional<sparse_matrix>& a = stages_.A().matrix();
     if (!a || result_.method == solve_method::lsqr) return;
@@ -157,7 +166,7 @@ class attempts {
   expr length(const expr& vector) const { return norm_across(stages_.A(), vector); }
 
   double relative_target() const {
-    const double rtol = options_.rtol.value_or(real_type(b_.dtype()) == dtype::f64 ? 1e-8 : 1e-5);
+    const double rtol = rtol_for(b_.dtype(), options_.rtol);
     return options_.atol > 0 ? std::max(rtol, options_.atol / length(b_).item<double>()) : rtol;
   }
 

@@ -5,6 +5,7 @@
 
 #include "claret/elementwise.hpp"
 #include "solve/named.hpp"
+#include "solve/options.hpp"
 #include "solve/preconditioners/kinds.hpp"
 #include "solve/preconditioners/rows.hpp"
 #include "solve/strategy.hpp"
@@ -59,7 +60,9 @@ constexpr std::array table{entry{"auto", make_automatic},
                            entry{"amg", detail::make_amg},
                            entry{"block_jacobi", detail::make_block_jacobi}};
 
-void check_options(const preconditioner_options& options) {
+}  // namespace
+
+void detail::check_preconditioning(const preconditioner_options& options) {
   const auto require_up_to = [](double most, std::string_view name, double value) {
     if (std::isnan(value) || value < 0 || value > most)
       fail("the preconditioner's {} is {}, but must be from 0 to {}", name, value, most);
@@ -71,8 +74,6 @@ void check_options(const preconditioner_options& options) {
   require_up_to(1, "drop_tolerance", options.drop_tolerance);
   require_up_to(max_sparse_size, "fill", options.fill);
 }
-
-}  // namespace
 
 std::string_view name_of(preconditioner kind) {
   return table.at(static_cast<std::size_t>(kind)).name;
@@ -88,7 +89,7 @@ linear_operator make_preconditioner(preconditioner kind, const sparse_matrix& a,
     fail("the preconditioner {} needs a square matrix, not the shape {}", name_of(kind),
          to_string(a.shape()));
   }
-  check_options(options);
+  detail::check_preconditioning(options);
   if (a.rows() == 0) return make_identity(a, options);
   return table.at(static_cast<std::size_t>(kind)).make(a, options);
 }

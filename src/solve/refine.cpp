@@ -8,6 +8,7 @@
 #include "runtime/fail.hpp"
 #include "solve/across.hpp"
 #include "solve/krylov.hpp"
+#include "solve/options.hpp"
 #include "sparse/matrix_state.hpp"
 
 namespace claret::detail {
@@ -36,7 +37,7 @@ class refinement {
         options_(options),
         b_(b),
         inner_type_(system.single_inner ? single_precision(b.dtype()) : b.dtype()),
-        rtol_(options.rtol.value_or(real_type(b.dtype()) == dtype::f64 ? 1e-8 : 1e-5)),
+        rtol_(rtol_for(b.dtype(), options.rtol)),
         max_iterations_(options.max_iterations.value_or(default_iterations(system.A, b.device()))),
         norm_b_(length(b)) {}
 

@@ -3,6 +3,7 @@
 #include "claret/creation.hpp"
 #include "runtime/fail.hpp"
 #include "solve/across.hpp"
+#include "solve/options.hpp"
 #include "sparse/matrix_state.hpp"
 
 namespace claret::detail {
@@ -65,6 +66,7 @@ std::vector<approach> approaches_within(const linear_operator& a, const solve_op
 solver_stages::solver_stages(const linear_operator& a, solve_options options)
     : a_(a), inner_(a), options_(std::move(options)) {
   const stopwatch time;
+  check_preconditioning(options_.preconditioning);
   approaches_ = approaches_within(a, options_);
   if (options_.mixed_precision && a.matrix())
     inner_ = astype(*a.matrix(), single_precision(a.matrix()->dtype()));

@@ -54,7 +54,12 @@ struct matrix_traits {
   }
 };
 
-// From the cheapest that is likely to do to the most robust.
+preconditioner most_robust_for(const matrix_traits& matrix) {
+  return matrix.suits_host ? ilut : parilu;
+}
+
+// From the cheapest that is likely to do to the most robust. Jacobi is always among them, since the
+// others may not fit in memory.
 std::vector<preconditioner> preconditioners_for(solve_method method, const matrix_traits& matrix) {
   std::vector<preconditioner> kinds;
   const auto add_if = [&](bool suits, preconditioner kind) {
@@ -63,10 +68,12 @@ std::vector<preconditioner> preconditioners_for(solve_method method, const matri
   const bool is_general = method != solve_method::cg && method != solve_method::minres;
   const bool takes_multigrid =
       is_general ? matrix.has_diagonal : method == solve_method::cg && matrix.may_be_definite;
-  add_if(!takes_multigrid || !matrix.suits_multigrid, jacobi);
+  const bool is_multigrid_first = takes_multigrid && matrix.suits_multigrid;
+  add_if(!is_multigrid_first, jacobi);
   add_if(takes_multigrid, amg);
   add_if(method == solve_method::cg && matrix.may_be_definite, fsai);
-  add_if(is_general, matrix.suits_host ? ilut : parilu);
+  add_if(is_general, most_robust_for(matrix));
+  add_if(is_multigrid_first, jacobi);
   return kinds;
 }
 
@@ -95,7 +102,7 @@ std::vector<approach> approaches_for(const linear_operator& a, solve_method meth
   } else {
     if (matrix.may_be_definite) add_each_preconditioner(solve_method::cg);
     add_each_preconditioner(matrix.is_hermitian ? solve_method::minres : solve_method::bicgstab);
-    all.push_back({solve_method::gmres, preconditioners_for(solve_method::gmres, matrix).back()});
+    all.push_back({solve_method::gmres, most_robust_for(matrix)});
     if (!a.is_distributed()) all.push_back({solve_method::direct, none});
   }
   return all;

@@ -183,6 +183,15 @@ TEST(Methods, MixedPrecisionGoesBeyondSingle) {
   EXPECT_EQ(expect_solved(a.with_values(a.values() / 3), options).x.dtype(), cr::dtype::f64);
 }
 
+TEST(Methods, BadOptionsAreNoReasonToTryAnotherPreconditioner) {
+  const cr::array b = host_sparse::array_of(support::small_integers(37), float_type());
+  for (const cr::solve_method method : {automatic, gmres}) {
+    EXPECT_TRUE(fails_with(
+        [&] { cr::solve(flow(37), b, {.method = method, .preconditioning = {.fill = -1}}); },
+        "fill is -1"));
+  }
+}
+
 TEST(Methods, ASingularSystemIsNoSuccess) {
   host_sparse host = host_sparse::of(flow(301));
   for (auto& [place, value] : host.entries) value *= place.first == 7 ? 0 : 1;

@@ -7,6 +7,7 @@
 #include "claret/reduce.hpp"
 #include "runtime/fail.hpp"
 #include "solve/krylov.hpp"
+#include "solve/options.hpp"
 
 namespace claret::detail {
 namespace {
@@ -45,7 +46,7 @@ eigen_start start_for(std::string_view operation, const linear_operator& a,
   if (!std::isfinite(gain)) fail("{}: the operator gives NaN or infinity", operation);
   const double unit = gain > 0 ? std::ldexp(1, std::ilogb(gain)) : 1;
   return {bounded / plain_norm(bounded),
-          options.rtol.value_or(real_type(type) == dtype::f64 ? 1e-8 : 1e-5),
+          rtol_for(type, options.rtol),
           {a.shape(), [a, unit](const expr& x) { return a(x) * (1 / unit); }},
           unit};
 }
