@@ -6,6 +6,7 @@
 #include <random>
 #include <system_error>
 
+#include <iostream>
 #include "runtime/fail.hpp"
 #include "runtime/lru_cache.hpp"
 
@@ -16,8 +17,15 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view draft_extension = ".claret-draft";
 
-void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
-  std::ofstream stream(path, std::ios::binary);
+// A pipe, a device or an open descriptor must be written to, not replaced. The last may lead to a
+// file that the shell has opened, with earlier contents.
+bool is_stream(const fs::path& path) {
+  return fs::is_other(path) || path == "/dev/stderr" || path.parent_path() == "/dev/fd" ||
+         path.parent_path() == "/proc/self/fd";
+}
+
+void append_to(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+  std::ofstream stream(path, std::ios::binary | std::ios::app);
   stream.imbue(std::locale::classic());
   if (stream) write(stream);
   stream.close();
@@ -51,7 +59,7 @@ void replace_file(const fs::path& path, const std::function<void(std::ostream&)>
   const fs::path draft =
       path.parent_path() / fmt::format(".{:08x}{:08x}{}", random(), random(), draft_extension);
   try {
-    write_file(draft, write);
+    append_to(draft, write);
     if (fs::exists(path)) fs::permissions(draft, fs::status(path).permissions());
     fs::rename(draft, path);
   } catch (...) {
@@ -65,9 +73,11 @@ void replace_file(const fs::path& path, const std::function<void(std::ostream&)>
 
 void write_atomically(const fs::path& path, const std::function<void(std::ostream&)>& write) {
   try {
-    // A pipe or a device such as /dev/stdout must be written to, not replaced.
-    if (fs::is_other(path)) {
-      write_file(path, write);
+    if (path == "/dev/stdout") {
+      write(std::cout);  // Opened anew, it would not share its place with what is printed.
+      if (!std::cout.flush()) throw std::system_error(errno, std::generic_category());
+    } else if (is_stream(path)) {
+      append_to(path, write);
     } else {
       replace_file(fs::weakly_canonical(fs::absolute(path)), write);
     }
