@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include <array>
 #include "runtime/fail.hpp"
 
 namespace claret::detail {
@@ -13,6 +14,13 @@ namespace {
 
 constexpr std::size_t longest_line = std::size_t{1} << 18;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+// How files start that people take for text.
+constexpr auto other_formats = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"\xFF\xFE", "the text is in UTF-16; save it as UTF-8"},
+     {"\xFE\xFF", "the text is in UTF-16; save it as UTF-8"},
+     {"PK\x03\x04", "this is a zip archive, such as .npz or .xlsx, and not text"},
+     {"\x93NUMPY", "this is a .npy file and not text"}});
 
 }  // namespace
 
@@ -51,6 +59,9 @@ std::optional<std::string_view> line_reader::next() {
   const std::string_view line = unread_.substr(0, length);
   unread_.remove_prefix(std::min(line.size() + 1, unread_.size()));
   if (line_ > 1) return line;
+  for (const auto& [start, cause] : other_formats) {
+    if (line.starts_with(start)) refuse_with(cause);
+  }
   if (line.substr(0, line.find_last_not_of(" \t\r") + 1).find('\r') != std::string_view::npos)
     refuse("lines must end in a line feed, not in a carriage return alone");
   return line.substr(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);

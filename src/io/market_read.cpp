@@ -3,25 +3,14 @@
 #include "claret/elementwise.hpp"
 #include "claret/matrix_market.hpp"
 #include "io/market_parser.hpp"
-#include "io/market_tokens.hpp"
 #include "io/rows.hpp"
+#include "io/upload.hpp"
 #include "runtime/fail.hpp"
 
 namespace claret {
 namespace {
 
-// It frees the host's copy, which keeps the peak of memory low.
-template <class Value>
-array upload(std::vector<Value>&& source, const dims& shape, const device& target) {
-  const std::vector<Value> values = std::move(source);
-  if constexpr (!std::is_integral_v<Value>) {
-    if (!target.info().f64) {
-      using single = std::conditional_t<std::is_same_v<Value, double>, float, std::complex<float>>;
-      return from_host(std::vector<single>(values.begin(), values.end()), shape, target);
-    }
-  }
-  return from_host(values, shape, target);
-}
+using detail::upload;
 
 expr converted(const array& values, std::optional<dtype> type, const std::filesystem::path& path) {
   if (!type) return values;
@@ -82,24 +71,6 @@ array detail::read_market_rows(const std::filesystem::path& path, const row_shar
     return upload(std::move(elements), shape, target);
   };
   return std::visit(uploaded, file.entries);
-}
-
-array detail::read_plain_rows(const std::filesystem::path& path, const row_share& share,
-                              const device& target) {
-  line_reader lines(path);
-  market_tokens tokens(lines);
-  std::vector<double> values;
-  while (const auto line = lines.next()) {
-    // A Matrix Market file may have any name.
-    if (values.empty() && line->starts_with('%')) return read_market_rows(path, share, target);
-    tokens.start(*line);
-    if (tokens.at_end()) continue;
-    values.push_back(tokens.number<double>("the value"));
-    if (!tokens.at_end()) lines.refuse("plain text is for vectors, with one number on each line");
-  }
-  const row_range rows = share.of(std::ssize(values));
-  return upload(std::vector(values.begin() + rows.first, values.begin() + rows.last), {rows.size()},
-                target);
 }
 
 }  // namespace claret

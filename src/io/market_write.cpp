@@ -8,6 +8,7 @@
 
 #include "claret/matrix_market.hpp"
 #include "io/market_parser.hpp"
+#include "io/paths.hpp"
 #include "io/rows.hpp"
 #include "runtime/atomic_file.hpp"
 #include "runtime/fail.hpp"
@@ -100,7 +101,7 @@ void write_file(const std::filesystem::path& path, std::string_view format, dtyp
   std::string_view field = is_inexact(type) ? "real" : "integer";
   if (is_complex(type)) field = "complex";
   detail::write_atomically(path, [&](std::ostream& stream) {
-    text_sink sink(stream, path.extension() == ".gz");
+    text_sink sink(stream, detail::has_extension(path, ".gz"));
     fmt::format_to(sink.out(), "%%MatrixMarket matrix {} {} {}\n{}\n", format,
                    options.pattern ? "pattern" : field,
                    detail::symmetry_names.at(static_cast<std::size_t>(options.symmetry)), sizes);

@@ -20,5 +20,6 @@ array read_plain_rows(const std::filesystem::path& path, const row_share& share,
 
 void write_npy_rows(const std::filesystem::path& path, const row_source& source);
 void write_market_rows(const std::filesystem::path& path, const row_source& source);
+void write_plain_rows(const std::filesystem::path& path, const row_source& source);
 
 }  // namespace claret::detail

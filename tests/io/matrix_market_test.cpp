@@ -75,6 +75,8 @@ TEST(MatrixMarket, NamesTheCause) {
       is_refused(banner + "2 2 1\n\n1 3 1\n", "line 4: the column is 3, but must be from 1 to 2"));
   EXPECT_TRUE(is_refused("%%MatrixMarket matrix coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1\n",
                          "line 4: the file declares a symmetry but repeats"));
+  EXPECT_TRUE(is_refused("\xFF\xFE%", "line 1: the text is in UTF-16"));
+  EXPECT_TRUE(is_refused("PK\3\4", "line 1: this is a zip archive"));
   EXPECT_TRUE(is_refused(std::string(1 << 20, 'x'), "line 1: the line is longer"));
   EXPECT_TRUE(fails_with([] { cr::read_sparse("absent.mtx"); }, "absent.mtx: cannot open it"));
 }
@@ -116,7 +118,7 @@ TEST(MatrixMarket, ValuesRoundTripExactly) {
 
 TEST(MatrixMarket, RefusesACutArchive) {
   const support::temporary_folder folder;
-  const fs::path path = folder.path() / "a.mtx.gz";
+  const fs::path path = folder.path() / "a.mtx.GZ";
   cr::write_matrix_market(path, host_sparse::random(std::vector(99, 9), 99).on_device());
   EXPECT_TRUE(support::read_file(path).starts_with("\x1F\x8B"));
   fs::resize_file(path, fs::file_size(path) - 3);
