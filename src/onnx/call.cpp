@@ -1,5 +1,7 @@
 #include "onnx/call.hpp"
 
+#include <fmt/format.h>
+#include <algorithm>
 #include "claret/elementwise.hpp"
 #include "claret/image.hpp"
 #include "onnx/reject.hpp"
@@ -79,6 +81,14 @@ int call::axis(std::optional<std::int64_t> fallback) const {
 
 dtype stored_type(dtype type, precision mode) {
   return type == dtype::f32 && mode != precision::high ? dtype::f16 : type;
+}
+
+std::string choice_of(const node& op, const std::string& key,
+                      std::initializer_list<std::string_view> choices) {
+  std::string given = op.text(key, std::string(*choices.begin()));
+  if (std::ranges::find(choices, given) == choices.end())
+    reject("the attribute '{}' is '{}', and not one of {}", key, given, fmt::join(choices, ", "));
+  return given;
 }
 
 int axis_in(std::int64_t axis, int rank) {

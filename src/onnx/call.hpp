@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <initializer_list>
+#include <string_view>
 #include "claret/matmul.hpp"
 #include "onnx/graph.hpp"
 
@@ -60,6 +62,10 @@ class call {
 
 /// The type in which this precision stores tensors of `type`.
 dtype stored_type(dtype type, precision mode);
+
+/// A text attribute that must be one of the `choices`. The first is its default.
+std::string choice_of(const node& op, const std::string& key,
+                      std::initializer_list<std::string_view> choices);
 
 /// `axis` counted from the front.
 int axis_in(std::int64_t axis, int rank);

@@ -19,15 +19,23 @@ struct graph {
   std::vector<port> inputs{};
   std::vector<port> outputs{};
   std::vector<node> nodes{};
-  value_map
-      constants{};  ///< The initializers, the results of Constant, and what follows from them.
+  value_map constants{};  ///< Initializers, the results of Constant, and what follows from them.
 };
 
 /// Reads the file, and copies its weights to the device.
 graph parse(const std::filesystem::path& path, const options& settings, const device& target);
 
-/// Checks a parsed graph, puts its nodes in order, and does all work that needs no input.
+/// Refuses what is malformed or unsupported, and puts the nodes in an order in which they can run.
+void validate(graph& net);
+
+/// Does all the work of a valid graph that needs no input.
 void prepare(graph& net);
+
+/// Whether the user has left the node's operator to claret.
+bool is_standard(const graph& net, const node& op);
+
+/// For each tensor, how often a node reads it or the graph returns it.
+std::unordered_map<std::string, int> reader_counts(const graph& net);
 
 /// The element type with this number in `TensorProto`. Throws `unsupported` if claret lacks it.
 dtype declared_type(std::int64_t code);

@@ -13,12 +13,8 @@ namespace {
 
 class interpreter {
  public:
-  interpreter(const graph& net, bool can_wait) : net_(net), can_wait_(can_wait) {
-    for (const node& op : net.nodes) {
-      for (const std::string& name : op.inputs) ++readers_[name];
-    }
-    for (const port& output : net.outputs) ++readers_[output.name];
-  }
+  interpreter(const graph& net, bool can_wait)
+      : net_(net), can_wait_(can_wait), readers_(reader_counts(net)) {}
 
   std::vector<expr> run(const std::vector<expr>& inputs) {
     for (std::size_t index = 0; index < inputs.size(); ++index)

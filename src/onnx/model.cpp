@@ -51,6 +51,7 @@ class model::state {
       : net_(std::move(parsed)), compiled_([this](const std::vector<expr>& inputs) {
           return interpret(net_, inputs, false);
         }) {
+    validate(net_);
     prepare(net_);
   }
 

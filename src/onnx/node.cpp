@@ -40,10 +40,4 @@ std::vector<double> node::reals(const std::string& key) const {
   return attribute_of(*this, key, std::optional(std::vector<double>()));
 }
 
-std::string canonical_domain(const std::string& domain) {
-  return domain == "ai.onnx" ? "" : domain;
-}
-
-std::string title_of(const node& op) { return fmt::format("{} '{}'", op.type, op.name); }
-
 }  // namespace claret::onnx

@@ -156,6 +156,8 @@ class reader {
     if (problem || inside.empty() || *inside.begin() == "..")
       reject("the weights of '{}' lie outside the model's folder, in {}", tensor.name(), location);
     const std::int64_t offset = std::strtoll(entries["offset"].c_str(), nullptr, 10);
+    if (entries["offset"] != std::to_string(offset))
+      reject("the weights of '{}' have the offset '{}'", tensor.name(), entries["offset"]);
     const auto file_size = static_cast<std::int64_t>(fs::file_size(path, problem));
     if (problem) reject("cannot read the weights of '{}' from {}", tensor.name(), path.string());
     if (entries["length"] != std::to_string(size) || offset < 0 || offset > file_size - size)

@@ -136,7 +136,8 @@ operator_rows activations() {
             }),
       unary("Gelu",
             [](const call& c, const expr& x) {
-              return c.op.text("approximate", "none") == "tanh" ? gelu_tanh(x) : gelu(x);
+              return choice_of(c.op, "approximate", {"none", "tanh"}) == "tanh" ? gelu_tanh(x)
+                                                                                : gelu(x);
             }),
       unary("Shrink",
             [](const call& c, const expr& x) {
@@ -190,7 +191,8 @@ operator_rows arithmetic_and_logic() {
       binary("BitwiseXor", bitwise_xor),
       binary("BitShift",
              [](const node& op, const expr& a, const expr& b) {
-               return op.text("direction") == "LEFT" ? a << b : a >> b;
+               if (!op.has("direction")) reject("the attribute 'direction' is missing");
+               return choice_of(op, "direction", {"LEFT", "RIGHT"}) == "LEFT" ? a << b : a >> b;
              }),
       unary("IsInf",
             [](const call& c, const expr& x) {

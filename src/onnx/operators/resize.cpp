@@ -60,7 +60,9 @@ std::vector<stretch> stretches_of(const call& c) {
     all.push_back({axis, from, by_size ? exact : std::floor(static_cast<float>(exact)), exact,
                    crops ? roi[k] : 0, crops ? roi[k + axes.size()] : 1});
   }
-  if (by_size) keep_aspect_ratio(c.op.text("keep_aspect_ratio_policy", "stretch"), all);
+  if (by_size)
+    keep_aspect_ratio(
+        choice_of(c.op, "keep_aspect_ratio_policy", {"stretch", "not_larger", "not_smaller"}), all);
   return all;
 }
 
@@ -80,18 +82,19 @@ double source_place(const std::string& rule, const stretch& s, double index) {
 
 double nearest(const node& op, const stretch& s, double place) {
   const std::string fixed = s.scale() < 1 ? "ceil" : "floor";
-  const std::string rule = is_legacy(op) ? fixed : op.text("nearest_mode", "round_prefer_floor");
+  const std::string rule =
+      is_legacy(op) ? fixed
+                    : choice_of(op, "nearest_mode",
+                                {"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"});
   if (rule == "floor") return std::floor(place);
   if (rule == "ceil") return std::ceil(place);
   return rule == "round_prefer_ceil" ? std::floor(place + 0.5) : std::ceil(place - 0.5);
 }
 
 interpolation interpolation_of(const node& op) {
-  const std::string mode = op.text("mode", "nearest");
+  const std::string mode = choice_of(op, "mode", {"nearest", "linear", "bilinear", "cubic"});
   if (mode == "nearest") return interpolation::nearest;
-  if (mode == "cubic") return interpolation::cubic;
-  if (mode != "linear" && mode != "bilinear") reject("there is no mode '{}'", mode);
-  return interpolation::linear;
+  return mode == "cubic" ? interpolation::cubic : interpolation::linear;
 }
 
 expr resize_axis(const node& op, const expr& x, int axis, const stretch& s) {

@@ -54,6 +54,16 @@ expr expand(const call& c) {
   return broadcast_to(c[0], (c[0] == frame).shape());
 }
 
+// The first version repeats one axis, which a third input names.
+void screen_tile(const node& op) {
+  if (op.opset < 6) reject<unsupported>("opsets before 6 are not supported");
+}
+
+expr tile_operator(const call& c) {
+  const integers repeats = c.integers_of(1);
+  return tile(c[0], repeats);
+}
+
 value concat(const call& c) {
   const int axis = c.axis(c.op.opset < 4 ? std::optional(1) : std::nullopt);
   const int rank = c[0].ndim();
@@ -135,12 +145,10 @@ expr pad_operator(const call& c) {
     kept[axis] = slice{cut(before), extent - cut(after)};
   }
   const expr x = c[0].at(kept);
-  const std::string mode = c.op.text("mode", "constant");
+  const std::string mode = choice_of(c.op, "mode", {"constant", "reflect", "edge", "wrap"});
   if (mode == "constant") return pad(x, widths, c.input_or(2, c.op.real("value", 0)));
   if (mode == "reflect") return pad(x, widths, pad_mode::reflect);
-  if (mode == "edge") return pad(x, widths, pad_mode::edge);
-  if (mode == "wrap") return pad(x, widths, pad_mode::wrap);
-  reject("there is no mode '{}'", mode);
+  return pad(x, widths, mode == "edge" ? pad_mode::edge : pad_mode::wrap);
 }
 
 // The extents of a 4-D input, and the side of the blocks that move between depth and space.
@@ -156,7 +164,7 @@ std::array<std::int64_t, 5> blocks_of(const call& c) {
 expr depth_to_space(const call& c) {
   const auto [n, channels, h, w, b] = blocks_of(c);
   const std::int64_t left = channels / (b * b);
-  const expr blocks = c.op.text("mode", "DCR") == "DCR"
+  const expr blocks = choice_of(c.op, "mode", {"DCR", "CRD"}) == "DCR"
                           ? transpose(reshape(c[0], {n, b, b, left, h, w}), {0, 3, 4, 1, 5, 2})
                           : transpose(reshape(c[0], {n, left, b, b, h, w}), {0, 1, 4, 2, 5, 3});
   return reshape(blocks, {n, left, h * b, w * b});
@@ -210,11 +218,7 @@ operator_rows shape_operators() {
          return c.op.has("perm") ? transpose(c[0], c.op.integers("perm")) : transpose(c[0]);
        }},
       {"Expand", expand},
-      {"Tile",
-       [](const call& c) {
-         const integers repeats = c.integers_of(1);
-         return tile(c[0], repeats);
-       }},
+      operator_row("Tile", tile_operator).screened_by(screen_tile),
       {"Concat", concat},
       {"Split", operator_row::any_number, split_operator},
       {"Slice", slice_operator},

@@ -16,9 +16,9 @@ operator_row operator_row::screened_by(void (*check)(const node&)) && {
 const operator_row* find_operator(const node& op) {
   static const auto table = [] {
     std::map<std::string_view, operator_row> rows;
-    for (const auto part :
-         {detection_operators, elementwise_operators, indexing_operators, layer_operators,
-          normalization_operators, reduction_operators, resize_operators, shape_operators}) {
+    for (const auto part : {detection_operators, elementwise_operators, indexing_operators,
+                            layer_operators, normalization_operators, quantization_operators,
+                            reduction_operators, resize_operators, shape_operators}) {
       for (const operator_row& row : part()) rows.emplace(row.type, row);
     }
     return rows;

@@ -37,6 +37,7 @@ operator_rows elementwise_operators();
 operator_rows indexing_operators();
 operator_rows layer_operators();
 operator_rows normalization_operators();
+operator_rows quantization_operators();
 operator_rows reduction_operators();
 operator_rows resize_operators();
 operator_rows shape_operators();
