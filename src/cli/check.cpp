@@ -5,6 +5,7 @@
 
 #include "claret/error.hpp"
 #include "claret/program.hpp"
+#include "cli/choice.hpp"
 #include "cli/command.hpp"
 
 namespace claret::cli {
@@ -29,13 +30,10 @@ definition parse_definition(const std::string& text) {
 
 type_parameter parse_type(const std::string& text) {
   const auto [name, value] = parse_definition(text);
-  std::string known;
-  for (int number = 0; number <= static_cast<int>(dtype::c128); ++number) {
-    const auto type = static_cast<dtype>(number);
-    if (name_of(type) == value) return {name, type};
-    known += fmt::format(" {}", name_of(type));
-  }
-  throw input_error(fmt::format("--type {}: give NAME=TYPE, with one of{}", text, known));
+  std::vector<dtype> all;
+  for (int number = 0; number <= static_cast<int>(dtype::c128); ++number)
+    all.push_back(static_cast<dtype>(number));
+  return {name, choice_named(fmt::format("--type {}=TYPE", name), value, all)};
 }
 
 program_options parse(const check_options& given) {

@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include <cstdio>
+#include <new>
 #include "claret/error.hpp"
 #include "cli/command.hpp"
 
@@ -43,8 +45,10 @@ exit_status run(int argc, char** argv) {
   } catch (const CLI::ParseError& problem) {
     return parser.exit(problem) == 0 ? exit_status::success : exit_status::bad_input;
   }
-  return std::ranges::find(commands, parser.get_subcommands().front()->get_name(), &command::name)
-      ->run(common);
+  const std::string name = parser.get_subcommands().front()->get_name();
+  const exit_status status = std::ranges::find(commands, name, &command::name)->run(common);
+  if (std::fflush(stdout) != 0) throw error("cannot write the report to standard output");
+  return status;
 }
 
 }  // namespace
@@ -68,7 +72,8 @@ exit_status status_for(const std::exception& problem) {
 }
 
 void print_error(const std::exception& problem) {
-  std::cerr << "claret: " << problem.what() << '\n';
+  const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&problem) != nullptr;
+  std::cerr << "claret: " << (lacks_memory ? "the host is out of memory" : problem.what()) << '\n';
 }
 
 }  // namespace claret::cli

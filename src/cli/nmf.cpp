@@ -2,14 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <memory>
 #include <nlohmann/json.hpp>
 
 #include "claret/array_file.hpp"
 #include "claret/matrix_market.hpp"
+#include "cli/choice.hpp"
 #include "cli/command.hpp"
-#include "cli/output.hpp"
+#include "cli/files.hpp"
+#include "cli/stopwatch.hpp"
 #include "cli/terminal.hpp"
 
 namespace claret::cli {
@@ -26,17 +27,6 @@ struct nmf_arguments {
   std::string method = "auto";
   nmf_options options;
 };
-
-template <class Choice>
-Choice choice_named(std::string_view flag, std::string_view name,
-                    std::initializer_list<Choice> choices) {
-  std::vector<std::string_view> names;
-  for (const Choice choice : choices) {
-    if (names.emplace_back(name_of(choice)) == name) return choice;
-  }
-  throw input_error(
-      fmt::format("nmf: {} is \"{}\"; it takes {}", flag, name, fmt::join(names, ", ")));
-}
 
 nmf_result factorise(const nmf_arguments& given, nmf_options options, const device& target) {
   progress_line progress;
@@ -81,23 +71,22 @@ void report(const nmf_result& result, nmf_loss loss, double seconds, bool as_jso
 
 exit_status run_nmf(const nmf_arguments& given, const common_options& common) {
   nmf_options options = given.options;
-  options.loss =
-      choice_named("--loss", given.loss, {nmf_loss::frobenius, nmf_loss::kullback_leibler});
-  options.method =
-      choice_named("--method", given.method,
-                   {nmf_method::automatic, nmf_method::hals, nmf_method::multiplicative});
-  if (!given.w.empty() && given.w == given.h)
-    throw input_error("nmf: --w and --h name the same file");
-  require_folder_of(given.w);
-  require_folder_of(given.h);
+  options.loss = choice_named<nmf_loss>("--loss", given.loss,
+                                        {nmf_loss::frobenius, nmf_loss::kullback_leibler});
+  options.method = choice_named<nmf_method>(
+      "--method", given.method,
+      {nmf_method::automatic, nmf_method::hals, nmf_method::multiplicative});
+  require_writable({given.w, given.h});
+  refuse_plain_text(given.w, "W");
+  refuse_plain_text(given.h, "H");
 
   const device target = common.open();
-  const auto start = std::chrono::steady_clock::now();
+  stopwatch watch;
   const nmf_result result = factorise(given, options, target);
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  const double seconds = watch.lap();
   if (!given.w.empty()) write_array(given.w, result.w);
   if (!given.h.empty()) write_array(given.h, result.h);
-  report(result, options.loss, elapsed.count(), common.json);
+  report(result, options.loss, seconds, common.json);
   return exit_status::success;
 }
 

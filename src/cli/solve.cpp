@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <memory>
 
 #include "claret/array_file.hpp"
 #include "claret/creation.hpp"
 #include "claret/matrix_market.hpp"
-#include "cli/output.hpp"
+#include "cli/files.hpp"
 #include "cli/solve_dense.hpp"
 #include "cli/terminal.hpp"
 
@@ -87,7 +86,7 @@ exit_status run_solve(const solve_arguments& given, const common_options& common
   if (is_started_by_mpi()) return solve_with_mpi(given, common);
 #endif
   solve_options options = options_of(given);
-  check_outputs(given);
+  require_writable({given.output, given.history});
   const device target = common.open();
   const auto read_vectors = [&](const std::string& path) {
     return as_vectors(read_array(path, target), path);
@@ -96,6 +95,7 @@ exit_status run_solve(const solve_arguments& given, const common_options& common
   const array b = given.right_side.empty() ? array(ones({a.rows()}, a.dtype(), target))
                                            : read_vectors(given.right_side);
   if (!given.start.empty()) options.x0 = read_vectors(given.start);
+  check_output_format(given, a.dtype(), b);
 
   const solve_result result = suits_dense_solve(a, options)
                                   ? solve_dense(a.to_dense(), b, options)
@@ -113,7 +113,7 @@ command solve_command() {
   const auto given = std::make_shared<solve_arguments>();
   return {
       "solve",
-      "Solve a sparse system A x = b",
+      "Solve a linear system A x = b",
       {{"A", "The matrix: a .mtx, .mtx.gz or .npy file", &given->matrix},
        {"B,--rhs", "One right-hand side, or one in each column; all ones by default",
         &given->right_side},
@@ -155,14 +155,10 @@ solve_options options_of(const solve_arguments& given) {
   return options;
 }
 
-void check_outputs(const solve_arguments& given) {
-  require_folder_of(given.output);
-  require_folder_of(given.history);
-}
-
-array as_vectors(const array& values, const std::string& path) {
-  const bool is_column = !is_npy(path) && values.ndim() == 2 && values.shape()[1] == 1;
-  return is_column ? array(values(slice{}, 0)) : values;
+void check_output_format(const solve_arguments& given, dtype matrix_type, const array& b) {
+  if (b.ndim() != 1) refuse_plain_text(given.output, "a matrix of solutions");
+  if (is_complex(matrix_type) || is_complex(b.dtype()))
+    refuse_plain_text(given.output, "a complex solution");
 }
 
 solve_result with_progress(solve_options options,

@@ -34,11 +34,8 @@ struct solve_arguments {
 /// Checks the arguments.
 solve_options options_of(const solve_arguments& given);
 
-/// Refuses output files that cannot be written.
-void check_outputs(const solve_arguments& given);
-
-/// What was read from `path`, but a vector for the single column of a Matrix Market file.
-array as_vectors(const array& values, const std::string& path);
+/// Refuses an output file whose format cannot hold the solution for `b`.
+void check_output_format(const solve_arguments& given, dtype matrix_type, const array& b);
 
 /// Calls `solve` with options that show its progress, if there is a terminal.
 solve_result with_progress(solve_options options,

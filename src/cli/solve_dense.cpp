@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <optional>
 
 #include "claret/creation.hpp"
@@ -10,25 +9,30 @@
 #include "claret/linalg.hpp"
 #include "claret/matmul.hpp"
 #include "claret/reduce.hpp"
+#include "cli/stopwatch.hpp"
 
 namespace claret::cli {
 namespace {
 
-using clock = std::chrono::steady_clock;
-
-double seconds_since(clock::time_point start) {
-  return std::chrono::duration<double>(clock::now() - start).count();
+void check_system(const array& a, const array& b) {
+  if (b.ndim() < 1 || b.ndim() > 2 || b.shape()[0] != a.shape()[0]) {
+    throw input_error(fmt::format("solve: the matrix has the shape {}, but the right-hand side {}",
+                                  to_string(a.shape()), to_string(b.shape())));
+  }
+  for (const auto& [name, values] : {std::pair{"matrix", a}, {"right-hand side", b}}) {
+    if (!all(isfinite(values)).item<bool>())
+      throw input_error(fmt::format("solve: the {} holds NaN or infinity", name));
+  }
 }
 
 solve_result solve_by_factors(const array& a, const array& b, const solve_options& options) {
-  if (b.ndim() > 2) throw input_error("solve: the right-hand side must be a vector or a matrix");
   const double rtol = options.rtol.value_or(real_type(a.dtype()) == dtype::f64 ? 1e-8 : 1e-5);
   if (!(rtol >= 0 && options.atol >= 0))
     throw input_error("solve: the tolerances must be zero or more");
-  if (!all(isfinite(a)).item<bool>()) throw input_error("solve: the matrix holds NaN or infinity");
+
   solve_result result{.method = solve_method::direct, .preconditioner = "none"};
 
-  const clock::time_point start = clock::now();
+  stopwatch watch;
   std::optional<lu_factor> factors;
   try {
     if (a.shape()[0] == a.shape()[1]) factors.emplace(a);
@@ -40,9 +44,9 @@ solve_result solve_by_factors(const array& a, const array& b, const solve_option
         fmt::format("the matrix is singular to working precision at pivot {}", flaw.pivot());
     return result;
   }
-  result.setup_seconds = seconds_since(start);
+  result.setup_seconds = watch.lap();
   result.x = factors ? factors->solve(b) : lstsq(a, b);
-  result.solve_seconds = seconds_since(start) - result.setup_seconds;
+  result.solve_seconds = watch.lap();
   if (b.size() == 0) return result;
 
   const array left = norm(b - matmul(a, result.x), frobenius, 0);
@@ -51,6 +55,7 @@ solve_result solve_by_factors(const array& a, const array& b, const solve_option
   // A least-squares solution is the answer whatever its residual.
   if (factors && !all(left <= maximum(rtol * given, options.atol)).item<bool>()) {
     result.status = solve_status::stagnated;
+    result.cause = "rounding allows no smaller residual";
   }
   return result;
 }
@@ -66,7 +71,10 @@ bool suits_dense_solve(const sparse_matrix& a, const solve_options& options) {
 }
 
 solve_result solve_dense(const array& a, const array& b, const solve_options& options) {
-  solve_result result = solve_by_factors(a, b, options);
+  check_system(a, b);
+  // The factors must be as precise as the answer.
+  const dtype least = is_inexact(b.dtype()) ? real_type(b.dtype()) : a.dtype();
+  solve_result result = solve_by_factors(astype(a, promote_types(a.dtype(), least)), b, options);
   result.attempts = {{.method = result.method,
                       .preconditioner = result.preconditioner,
                       .status = result.status,

@@ -5,7 +5,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "claret/error.hpp"
+#include "cli/choice.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 
@@ -16,13 +16,6 @@ struct tune_arguments {
   double seconds = tune_options{}.seconds;
   std::vector<std::string> types;
 };
-
-dtype type_named(const std::string& name) {
-  for (const dtype type : {dtype::f16, dtype::f32, dtype::f64}) {
-    if (name == name_of(type)) return type;
-  }
-  throw input_error(fmt::format("tune: --type takes f16, f32 or f64, not \"{}\"", name));
-}
 
 nlohmann::ordered_json as_json(const tuned_product& found) {
   return {{"dtype", name_of(found.type)},
@@ -52,7 +45,9 @@ tune_result tune_with_progress(tune_options options, const device& target) {
 
 exit_status run_tune(const tune_arguments& given, const common_options& common) {
   tune_options options{.seconds = given.seconds};
-  for (const std::string& name : given.types) options.types.push_back(type_named(name));
+  for (const std::string& name : given.types)
+    options.types.push_back(
+        choice_named<dtype>("--type", name, {dtype::f16, dtype::f32, dtype::f64}));
   const device target = common.open();
   const tune_result result = tune_with_progress(options, target);
 

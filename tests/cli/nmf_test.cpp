@@ -49,7 +49,9 @@ TEST(NmfCommand, NamesANegativeEntryAndWritesNothing) {
   EXPECT_THAT(run.err, HasSubstr("-1.5 at row 3, column 1"));
   EXPECT_FALSE(std::filesystem::exists(w_file));
   EXPECT_THAT(run_cli({"nmf", matrix, "--rank", "2", "--loss", "l1"}).err,
-              HasSubstr("frobenius, kullback-leibler"));
+              HasSubstr("--loss takes frobenius or kullback-leibler, not \"l1\""));
+  EXPECT_THAT(run_cli({"nmf", matrix, "--rank", "2", "--w", folder.path() / "w.csv"}).err,
+              HasSubstr("write W as .npy"));
 }
 
 TEST(TuneCommand, RefusesWhatItCannotDo) {

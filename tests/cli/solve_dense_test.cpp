@@ -27,4 +27,15 @@ TEST(SolveCommand, FactorsADenseFile) {
   EXPECT_TRUE(support::all_close(cr::read_array(output), support::doubles{0.375, 0.25}));
 }
 
+TEST(SolveCommand, FactorsInThePrecisionOfTheRightSide) {
+  SKIP_WITHOUT_F64();
+  const support::temporary_folder folder;
+  const std::string matrix = folder.path() / "a.npy";
+  cr::write_array(matrix, support::upload({3, 1, 1, 7}, {2, 2}, cr::dtype::f32));
+  const support::process_result run =
+      support::run_cli({"solve", matrix, folder.write("b.txt", "0.1\n0.2\n"), "--json"});
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_LE(nlohmann::json::parse(run.out)["residual"], 1e-15);
+}
+
 }  // namespace

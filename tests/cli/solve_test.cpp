@@ -66,12 +66,22 @@ TEST(SolveCommand, ReadsThePlainTextThatItWrites) {
     return cr::read_array(folder.write("b.txt", text));
   };
   const support::doubles expected{1.5, -2};
-  EXPECT_TRUE(support::all_close(read("\xEF\xBB\xBF 1.5\r\n\r\n-2"), expected));
+  EXPECT_TRUE(support::all_close(read("\xEF\xBB\xBF# b\n 1.5\r\n\r\n-2"), expected));
   EXPECT_TRUE(
       support::all_close(read("%%MatrixMarket vector array real general\n2\n1.5\n-2"), expected));
   EXPECT_TRUE(support::fails_with([&] { read("1\n2 3\n"); }, "line 2: plain text is for vectors"));
+  EXPECT_TRUE(support::all_close(read("\"1.5\"\n-2,\n"), expected));
+  EXPECT_TRUE(support::fails_with([&] { read("#N/A\n2\n"); }, "which is not a number"));
+  EXPECT_TRUE(support::fails_with([&] { read("1\n,\n"); }, "line 2: the value is missing"));
   EXPECT_TRUE(support::fails_with([&] { read("1\r2\r"); }, "carriage return alone"));
   EXPECT_TRUE(support::fails_with([&] { read("1,5\n"); }, "\"1,5\", which is not a number"));
+}
+
+// Here standard output is a file, which must not be replaced.
+TEST(SolveCommand, CanPrintTheAnswerWithTheReport) {
+  const std::string out = run_cli({"solve", "--poisson", "2", "-o", "/dev/stdout"}).out;
+  EXPECT_THAT(out, testing::StartsWith("%%MatrixMarket matrix array real general\n8 1\n"));
+  EXPECT_THAT(out, HasSubstr("converged"));
 }
 
 TEST(SolveCommand, AFailedSolveWritesNoAnswer) {
@@ -95,6 +105,8 @@ TEST(SolveCommand, BadInputIsStatusTwo) {
   for (auto [given, words] : {std::pair{arguments{bad}, "bad.mtx: line 3: the value is \"x\""},
                               {{}, "either a matrix file or --poisson"},
                               {{"--poisson", "0"}, "positive extents"},
+                              {{bad, "--history", folder.path() / "./x.mtx"}, "the same file"},
+                              {{bad, "--history", folder.path()}, "it is a folder"},
                               {{"--poisson", "9", "--method", "sor"}, "no method \"sor\""}}) {
     given.insert(given.begin(), {"solve", "-o", output});
     const support::process_result run = run_cli(given);

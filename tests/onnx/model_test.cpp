@@ -154,6 +154,13 @@ TEST_F(Model, ListsUnsupportedAttributesWithTheOperatorsAtLoad) {
   EXPECT_TRUE(refuses("y = Cast (x)", "Cast 'y': the attribute 'to' is missing"));
 }
 
+TEST_F(Model, DoesNotGuessAtAMisspeltAttribute) {
+  EXPECT_TRUE(refuses(R"(y = MaxPool <kernel_shape = [1], auto_pad = "SAME"> (w))",
+                      "'auto_pad' is 'SAME', and not one of", {{"w", {1, 1, 2}}}));
+  EXPECT_TRUE(refuses(R"(y = DepthToSpace <blocksize = 1, mode = "dcr"> (w))", "'mode' is 'dcr'",
+                      {{"w", {1, 1, 1, 2}}}));
+}
+
 TEST_F(Model, RefusesEveryTruncationOfAFile) {
   const std::string whole = support::read_file(support::write_model(
       folder, "(float[2] x) => (float[2] y) { y = Add (x, w) }", {{"w", {2}}}));
@@ -210,6 +217,20 @@ TEST_F(CustomKernel, GetsItsLayoutTypeAndAttributes) {
 
 TEST_F(CustomKernel, IsNamedWhenItDoesNotBuild) {
   EXPECT_TRUE(fails_with([&] { run("y[i] = missing;"); }, "custom kernel 'ramp' of Ramp 'y'"));
+}
+
+TEST_F(Model, TheCommandGivesTextFilesTheDeclaredTypes) {
+  const std::string model = support::write_model(
+      folder, "(int32[2] places, float[2] x) => (float[2] y) { y = Gather (x, places) }");
+  const std::string x =
+      folder.write("x.mtx", "%%MatrixMarket matrix array real general\n2 1\n0.5\n-2\n");
+  const auto run_with = [&](const std::string& places) {
+    const std::string named = "places=" + folder.write("places.txt", places).string();
+    return support::run_cli({"run", model, "-i", x, "-i", named, "-o", folder.path()});
+  };
+  ASSERT_EQ(run_with("1\n0\n").status, 0);
+  EXPECT_TRUE(all_close(cr::read_npy(folder.path() / "output_0.npy"), {-2, 0.5}));
+  EXPECT_THAT(run_with("1\n0.5\n").err, HasSubstr("the input 'places' of i32 cannot hold"));
 }
 
 TEST_F(Model, TheCommandRunsFilesAndPlugins) {

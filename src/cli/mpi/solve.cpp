@@ -10,6 +10,7 @@
 #include "claret/array_file.hpp"
 #include "claret/creation.hpp"
 #include "claret/mpi.hpp"
+#include "cli/files.hpp"
 
 namespace claret::cli {
 namespace {
@@ -42,7 +43,7 @@ void add_traffic(solve_report& report, int ranks, const mpi::traffic& sent) {
 void solve_on(const mpi::communicator& ranks, const solve_arguments& given,
               const common_options& common) {
   solve_options options = options_of(given);
-  if (ranks.rank() == 0) check_outputs(given);
+  if (ranks.rank() == 0) require_writable({given.output, given.history});
   const device target = mpi::open_device(ranks, common.device_selector);
   const auto read_vectors = [&](const std::string& path) {
     return as_vectors(mpi::read_array(ranks, path, target), path);
@@ -51,6 +52,7 @@ void solve_on(const mpi::communicator& ranks, const solve_arguments& given,
   const array b = given.right_side.empty() ? array(ones({a.own_rows().size()}, a.dtype(), target))
                                            : read_vectors(given.right_side);
   if (!given.start.empty()) options.x0 = read_vectors(given.start);
+  check_output_format(given, a.dtype(), b);
 
   solve_report report{.shape = a.shape(), .entries = a.nnz(), .result = {}};
   const auto solve = [&](const solve_options& chosen) {

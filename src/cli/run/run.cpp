@@ -2,14 +2,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <nlohmann/json.hpp>
 
 #include "claret/array_file.hpp"
 #include "claret/creation.hpp"
+#include "claret/elementwise.hpp"
 #include "claret/npy.hpp"
 #include "claret/onnx.hpp"
+#include "claret/reduce.hpp"
+#include "cli/choice.hpp"
 #include "cli/command.hpp"
+#include "cli/files.hpp"
+#include "cli/stopwatch.hpp"
 
 namespace claret::cli {
 namespace {
@@ -28,17 +32,6 @@ struct run_request {
   bool profile = false;
 };
 
-// The enumerator with the number that `given` has among `names`.
-template <class Enum>
-Enum choose(std::string_view option, const std::string& given,
-            const std::vector<std::string>& names) {
-  const auto found = std::ranges::find(names, given);
-  if (found == names.end())
-    throw input_error(
-        fmt::format("{} must be one of {}, not '{}'", option, fmt::join(names, ", "), given));
-  return static_cast<Enum>(found - names.begin());
-}
-
 // The library stays loaded, since the operators' code lies in it.
 void load_plugin(const fs::path& path, onnx::operator_set& operators) {
   void* const library = dlopen(fs::absolute(path).c_str(), RTLD_NOW);
@@ -49,27 +42,50 @@ void load_plugin(const fs::path& path, onnx::operator_set& operators) {
 
 onnx::options options_of(const run_request& request) {
   onnx::options options{
-      choose<precision>("--precision", request.precision, {"high", "normal", "low"}),
-      choose<storage>("--storage", request.storage, {"buffer", "image"})};
+      static_cast<precision>(
+          place_among("--precision", request.precision, {"high", "normal", "low"})),
+      static_cast<storage>(place_among("--storage", request.storage, {"buffer", "image"}))};
   for (const std::string& plugin : request.plugins) load_plugin(plugin, options.operators);
   return options;
 }
 
-// Files without a name go to the model's inputs in order.
-onnx::named_inputs read_inputs(const onnx::model& net, const std::vector<std::string>& entries) {
+// Text has no precision, and Matrix Market no vectors, so such a file takes what the model
+// declares.
+array read_input(const fs::path& path, const onnx::port& wanted, const device& target) {
+  if (extension_of(path) == ".pb") return onnx::read_tensor(path, target);
+  array values = read_array(path, target);
+  if (is_npy(path)) return values;
+  if (wanted.shape && wanted.shape->size() == 1) values = as_vectors(values, path);
+  if (!wanted.type || is_complex(values.dtype())) return values;
+  array converted = astype(values, *wanted.type);
+  if (is_inexact(*wanted.type) || all(converted == values).item<bool>()) return converted;
+  throw input_error(fmt::format("{} has values that the input '{}' of {} cannot hold",
+                                path.string(), wanted.name, name_of(*wanted.type)));
+}
+
+// Files without a name go to the remaining inputs in order.
+onnx::named_inputs read_inputs(const onnx::model& net, std::vector<std::string> entries) {
+  std::ranges::stable_partition(
+      entries, [](const std::string& entry) { return entry.find('=') != std::string::npos; });
+  const std::vector<onnx::port>& ports = net.inputs();
   onnx::named_inputs inputs;
+  const auto add = [&](const onnx::port& wanted, const fs::path& path) {
+    if (!inputs.emplace(wanted.name, read_input(path, wanted, net.device())).second)
+      throw input_error(fmt::format("the input '{}' is given twice", wanted.name));
+  };
   for (const std::string& entry : entries) {
-    const std::size_t equals = entry.find('=');
-    const bool has_name = equals != std::string::npos;
-    if (!has_name && inputs.size() >= net.inputs().size())
+    if (const std::size_t equals = entry.find('='); equals != std::string::npos) {
+      const std::string name = entry.substr(0, equals);
+      const auto named = std::ranges::find(ports, name, &onnx::port::name);
+      // The model refuses an unknown name, and lists its own.
+      add(named != ports.end() ? *named : onnx::port{name}, entry.substr(equals + 1));
+      continue;
+    }
+    const auto next = std::ranges::find_if(
+        ports, [&](const onnx::port& each) { return !inputs.contains(each.name); });
+    if (next == ports.end())
       throw input_error(fmt::format("the model has no input left for {}", entry));
-    const std::string name = has_name ? entry.substr(0, equals) : net.inputs()[inputs.size()].name;
-    const fs::path path = has_name ? entry.substr(equals + 1) : entry;
-    const bool is_proto = path.extension() == ".pb" || path.extension() == ".PB";
-    const array values =
-        is_proto ? onnx::read_tensor(path, net.device()) : read_array(path, net.device());
-    if (!inputs.emplace(name, values).second)
-      throw input_error(fmt::format("the input '{}' is given twice", name));
+    add(*next, entry);
   }
   return inputs;
 }
@@ -109,23 +125,18 @@ json report_kernels(const std::vector<kernel_report>& kernels, bool timed, bool 
 }
 
 exit_status run_model(const run_request& request, const common_options& common) {
-  auto mark = std::chrono::steady_clock::now();
-  const auto lap = [&] {
-    const auto earlier = std::exchange(mark, std::chrono::steady_clock::now());
-    return std::chrono::duration<double>(mark - earlier).count();
-  };
   const onnx::options options = options_of(request);
   const device target = common.open();
-  lap();
+  stopwatch watch;
   const onnx::model net(request.model, options, target);
-  const double load_seconds = lap();
+  const double load_seconds = watch.lap();
   const bool inspects = request.explain || request.profile;
   const onnx::named_inputs inputs =
       inspects && request.inputs.empty() ? zero_inputs(net) : read_inputs(net, request.inputs);
-  lap();
+  watch.lap();
   const onnx::results outputs = net.run(inputs);
   target.wait();
-  const double run_seconds = lap();
+  const double run_seconds = watch.lap();
   if (!request.folder.empty()) write_outputs(request.folder, outputs);
 
   json report{{"device", target.name()},    {"precision", request.precision},
