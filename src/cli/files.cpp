@@ -24,6 +24,12 @@ array as_vectors(const array& values, const fs::path& path) {
   return is_column ? array(values(slice{}, 0)) : values;
 }
 
+array as_matrix(array values, const fs::path& path) {
+  if (values.ndim() == 2) return values;
+  throw input_error(fmt::format("{} has the shape {}, which is not a matrix's", path.string(),
+                                to_string(values.shape())));
+}
+
 void require_writable(std::initializer_list<fs::path> outputs) {
   std::set<fs::path> taken;
   std::error_code unknown;

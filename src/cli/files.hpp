@@ -15,6 +15,9 @@ std::string extension_of(const std::filesystem::path& path);
 /// What was read from `path`, but a vector for the single column of a Matrix Market file.
 array as_vectors(const array& values, const std::filesystem::path& path);
 
+/// What was read from `path`, which must be a matrix.
+array as_matrix(array values, const std::filesystem::path& path);
+
 // These refuse before a job that may be long what would lose its results afterwards.
 
 /// Each must lie in a folder that exists, and no two may be the same file. An empty one is unused.

@@ -43,6 +43,10 @@ exit_status run(int argc, char** argv) {
   try {
     parser.parse(argc, argv);
   } catch (const CLI::ParseError& problem) {
+    if (parser.get_subcommands().empty() && parser.remaining_size() > 0 &&
+        problem.get_exit_code() != 0)
+      throw input_error(
+          fmt::format("there is no command \"{}\"; --help lists them", parser.remaining().front()));
     return parser.exit(problem) == 0 ? exit_status::success : exit_status::bad_input;
   }
   const std::string name = parser.get_subcommands().front()->get_name();

@@ -17,7 +17,8 @@ namespace {
 sparse_matrix matrix_of(const solve_arguments& given, const device& target) {
   if (given.matrix.empty())
     return poisson({given.poisson, given.poisson, given.poisson}, {}, target);
-  if (is_npy(given.matrix)) return sparse_matrix::from_dense(read_array(given.matrix, target));
+  if (is_npy(given.matrix))
+    return sparse_matrix::from_dense(as_matrix(read_array(given.matrix, target), given.matrix));
   return read_sparse(given.matrix, {}, target);
 }
 

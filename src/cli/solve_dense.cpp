@@ -14,6 +14,8 @@
 namespace claret::cli {
 namespace {
 
+constexpr int most_refinements = 2;
+
 void check_system(const array& a, const array& b) {
   if (b.ndim() < 1 || b.ndim() > 2 || b.shape()[0] != a.shape()[0]) {
     throw input_error(fmt::format("solve: the matrix has the shape {}, but the right-hand side {}",
@@ -45,18 +47,23 @@ solve_result solve_by_factors(const array& a, const array& b, const solve_option
     return result;
   }
   result.setup_seconds = watch.lap();
-  result.x = factors ? factors->solve(b) : lstsq(a, b);
-  result.solve_seconds = watch.lap();
-  if (b.size() == 0) return result;
-
-  const array left = norm(b - matmul(a, result.x), frobenius, 0);
   const array given = norm(b, frobenius, 0);
-  result.residual = max(where(left == 0, 0, left / given)).item<double>();
+  const auto is_met = [&] {
+    const array left = norm(b - matmul(a, result.x), frobenius, 0);
+    result.residual = max(where(left == 0, 0, left / given)).item<double>();
+    return all(left <= maximum(rtol * given, options.atol)).item<bool>();
+  };
+  result.x = factors ? factors->solve(b) : lstsq(a, b);
   // A least-squares solution is the answer whatever its residual.
-  if (factors && !all(left <= maximum(rtol * given, options.atol)).item<bool>()) {
-    result.status = solve_status::stagnated;
-    result.cause = "rounding allows no smaller residual";
+  for (int round = 0; b.size() > 0 && !is_met() && factors; ++round) {
+    if (round == most_refinements) {
+      result.status = solve_status::stagnated;
+      result.cause = "rounding allows no smaller residual";
+      break;
+    }
+    result.x += factors->solve(b - matmul(a, result.x));
   }
+  result.solve_seconds = watch.lap();
   return result;
 }
 

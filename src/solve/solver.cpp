@@ -77,6 +77,9 @@ solve_result solve_columns(const detail::solver_stages& stages, const array& b, 
 
 std::string describe_failure(const solve_result& result) {
   if (result.status == solve_status::singular) return "solve: " + result.cause;
+  if (result.method == solve_method::direct)
+    return fmt::format("solve: direct leaves a relative residual of {:.3g}: {}", result.residual,
+                       result.cause);
   std::string_view event = "was cancelled";
   if (result.status == solve_status::max_iterations) event = "reached its limit";
   if (result.status == solve_status::breakdown) event = "broke down";
