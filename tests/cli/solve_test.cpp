@@ -29,7 +29,7 @@ TEST(SolveCommand, SolvesAFileAndReportsAsJson) {
     EXPECT_GT(report[key], 0);
   const double residual =
       host_sparse::of(a).residual(cr::read_dense(output), support::complexes(a.rows(), 1));
-  EXPECT_LE(residual, support::has_f64() ? 1e-8 : 1e-5);
+  EXPECT_LE(residual, support::default_rtol());
   EXPECT_NEAR(report["residual"], residual, residual / 4);
 }
 

@@ -12,10 +12,8 @@ using namespace support;
 using cr::dtype;
 using cr::spectrum_end;
 
-dtype widest() { return has_f64() ? dtype::f64 : dtype::f32; }
-
 cr::linear_operator scaling_by(const doubles& values) {
-  const cr::array factors = upload(values, widest());
+  const cr::array factors = upload(values, widest_float());
   return {{factors.size(), factors.size()}, [factors](const cr::expr& x) { return factors * x; }};
 }
 
@@ -61,7 +59,7 @@ TEST(Eigsh, MatchesTheDenseAnswerOnAPowerNetwork) {
 }
 
 TEST(Eigsh, SweepOfComplexOperators) {
-  if (!is_sweep()) GTEST_SKIP() << "set CLARET_SWEEP=1";
+  SKIP_UNLESS_SWEEP();
   for (const std::int64_t n : {2, 20, 90}) {
     const host_matrix root = host_matrix::random(n, n, dtype::c64);
     const cr::array a = (root + root.adjoint()).upload(dtype::c64);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdlib>
-
 #include "claret/linalg.hpp"
 #include "support/support.hpp"
 
@@ -59,7 +57,5 @@ std::vector<std::int64_t> matrix_sizes(std::vector<std::int64_t> usual);
 
 /// Singular values or eigenvalues that are spread, graded, rank-deficient and clustered.
 std::vector<doubles> hard_spectra(std::int64_t size, cr::dtype type);
-
-inline bool is_sweep() { return std::getenv("CLARET_SWEEP") != nullptr; }
 
 }  // namespace support

@@ -31,7 +31,7 @@ TEST(MpiCommand, FilesGiveOneReportAndOneAnswer) {
   EXPECT_EQ(report["entries"], a.nnz());
   EXPECT_EQ(report["message_bytes"], report["messages"].get<int>() * 100 * itemsize(a.dtype()));
   const double residual = host_sparse::of(a).residual(cr::read_dense(output), b);
-  EXPECT_LE(residual, support::has_f64() ? 1e-8 : 1e-5);
+  EXPECT_LE(residual, support::default_rtol());
   EXPECT_NEAR(report["residual"], residual, residual / 4);
 }
 

@@ -26,8 +26,6 @@ void expect_match(const fs::path& folder, precision mode = precision::high,
   }
 }
 
-bool sweeps() { return std::getenv("CLARET_SWEEP") != nullptr; }
-
 TEST(Models, MnistMatchesItsTestSets) {
   DATA_OR_SKIP(folder, "models/mnist-8");
   expect_match(folder);
@@ -35,7 +33,7 @@ TEST(Models, MnistMatchesItsTestSets) {
 }
 
 TEST(Models, SweepOverAllInEveryMode) {
-  if (!sweeps()) GTEST_SKIP() << "set CLARET_SWEEP=1";
+  SKIP_UNLESS_SWEEP();
   DATA_OR_SKIP(models, "models");
   for (const storage where : {storage::buffer, storage::image}) {
     for (const precision mode : {precision::high, precision::normal, precision::low}) {
@@ -88,7 +86,8 @@ bool is_mistaken(const fs::path& folder, bool is_debians) {
 TEST(Operators, SweepOverTheNodeTests) {
   const char* const other = std::getenv("CLARET_ONNX_CASES");
   const fs::path cases = other != nullptr ? other : "/usr/share/libonnx-testdata/data/node";
-  if (!sweeps() || !fs::exists(cases)) GTEST_SKIP() << "set CLARET_SWEEP=1, and install " << cases;
+  SKIP_UNLESS_SWEEP();
+  if (!fs::exists(cases)) GTEST_SKIP() << "install " << cases;
   int passed = 0;
   int refused = 0;
   const std::set<fs::path> folders{fs::directory_iterator(cases), fs::directory_iterator()};

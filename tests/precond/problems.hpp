@@ -8,9 +8,6 @@
 
 namespace support {
 
-/// One type for most tests, so that they share their kernels.
-inline cr::dtype widest_float() { return has_f64() ? cr::dtype::f64 : cr::dtype::f32; }
-
 /// Solves for a seeded `x`, and checks on the host that the result tells the truth.
 inline cr::solve_result solve_honestly(const cr::sparse_matrix& a, cr::solve_options options = {}) {
   const host_sparse host = host_sparse::of(a);
@@ -39,6 +36,3 @@ inline cr::sparse_matrix matrix_named(const std::filesystem::path& folder,
 }
 
 }  // namespace support
-
-#define SKIP_UNLESS_SWEEP() \
-  if (std::getenv("CLARET_SWEEP") == nullptr) GTEST_SKIP() << "CLARET_SWEEP is not set"

@@ -7,8 +7,10 @@
 namespace {
 
 using support::complexes;
+using support::default_rtol;
 using support::fails_with;
 using support::host_sparse;
+using support::widest_float;
 using enum cr::solve_status;
 
 cr::solve_options jacobi_cg() {
@@ -17,15 +19,11 @@ cr::solve_options jacobi_cg() {
           .throw_on_failure = false};
 }
 
-// One type for most tests, so that they share their kernels.
-cr::dtype float_type() { return support::has_f64() ? cr::dtype::f64 : cr::dtype::f32; }
-double default_rtol() { return support::has_f64() ? 1e-8 : 1e-5; }
-
 struct poisson_problem {
   cr::sparse_matrix a = cr::poisson({9, 10, 11});
   host_sparse host = host_sparse::of(a);
   complexes host_b = support::small_integers(a.rows());
-  cr::array b = host_sparse::array_of(host_b, float_type());
+  cr::array b = host_sparse::array_of(host_b, widest_float());
 };
 
 TEST(Cg, TakesAsManyIterationsAsSciPy) {
@@ -123,7 +121,8 @@ TEST(Cg, NothingToDo) {
 
   const complexes nothing(problem.a.rows());
   for (const cr::array& start : {cr::array(), first.x}) {
-    const cr::solve_result zero = solver.solve(host_sparse::array_of(nothing, float_type()), start);
+    const cr::solve_result zero =
+        solver.solve(host_sparse::array_of(nothing, widest_float()), start);
     EXPECT_EQ(zero.status, converged);
     EXPECT_EQ(zero.iterations, 0);
     EXPECT_EQ(zero.residual, 0);
@@ -138,11 +137,11 @@ TEST(Cg, RightSidesWhoseSquaresAreOutOfRange) {
     complexes b = problem.host_b;
     for (auto& value : b) value *= scale;
     const cr::solve_result s =
-        cr::solve(problem.a, host_sparse::array_of(b, float_type()), jacobi_cg());
+        cr::solve(problem.a, host_sparse::array_of(b, widest_float()), jacobi_cg());
     complexes x = host_sparse::numbers_of(s.x);
     for (auto& value : x) value /= scale;
     EXPECT_EQ(s.status, converged);
-    EXPECT_LE(problem.host.residual(host_sparse::array_of(x, float_type()), problem.host_b),
+    EXPECT_LE(problem.host.residual(host_sparse::array_of(x, widest_float()), problem.host_b),
               default_rtol());
   }
 }
@@ -167,10 +166,10 @@ TEST(Cg, NamesBadInput) {
   };
   problem.host_b[5] = NAN;
   problem.host.entries[{3, 4}] = NAN;
-  EXPECT_TRUE(fails_with(solving(problem.a, host_sparse::array_of(problem.host_b, float_type())),
+  EXPECT_TRUE(fails_with(solving(problem.a, host_sparse::array_of(problem.host_b, widest_float())),
                          "the right-hand side holds NaN"));
-  EXPECT_TRUE(
-      fails_with(solving(problem.host.on_device(float_type()), problem.b), "the matrix holds NaN"));
+  EXPECT_TRUE(fails_with(solving(problem.host.on_device(widest_float()), problem.b),
+                         "the matrix holds NaN"));
   EXPECT_TRUE(fails_with(solving(problem.a, problem.b(cr::slice{0, 7})),
                          "(990, 990), but the right-hand side (7,)"));
   EXPECT_TRUE(

@@ -8,12 +8,11 @@
 namespace {
 
 using support::complexes;
+using support::default_rtol;
 using support::fails_with;
 using support::host_sparse;
+using support::widest_float;
 using enum cr::solve_method;
-
-cr::dtype float_type() { return support::has_f64() ? cr::dtype::f64 : cr::dtype::f32; }
-double default_rtol() { return support::has_f64() ? 1e-8 : 1e-5; }
 
 cr::solve_options plain(cr::solve_method method) {
   return {.method = method, .preconditioner = cr::preconditioner::none, .throw_on_failure = false};
@@ -37,7 +36,7 @@ cr::sparse_matrix flow(int size) {
     a.entries[{row, (row + 1) % size}] = -2;
     a.entries[{row, (row + size - 5) % size}] = -0.75;
   }
-  return a.on_device(float_type());
+  return a.on_device(widest_float());
 }
 
 TEST(Methods, RealMatrices) {
@@ -95,7 +94,7 @@ TEST(Methods, GmresEndsWithinTheSizeOfTheMatrix) {
   const auto solve_with = [&](std::int64_t restart) {
     cr::solve_options options = plain(gmres);
     options.restart = restart;
-    return cr::solve(shift.on_device(float_type()), host_sparse::array_of(b, float_type()),
+    return cr::solve(shift.on_device(widest_float()), host_sparse::array_of(b, widest_float()),
                      options);
   };
   const cr::solve_result whole = solve_with(30);
@@ -118,7 +117,7 @@ TEST(Methods, FlexibleGmresTakesANonlinearPreconditioner) {
 
 TEST(Methods, WaitOnlyOncePerBatch) {
   const cr::sparse_matrix a = flow(301);
-  const cr::array b = host_sparse::array_of(support::small_integers(301), float_type());
+  const cr::array b = host_sparse::array_of(support::small_integers(301), widest_float());
   for (const auto& [method, launches] : {std::pair{bicgstab, 5}, {gmres, 7}}) {
     const auto cost_of = [&, chosen = method](std::int64_t iterations) {
       cr::solve_options options = plain(chosen);
@@ -141,7 +140,7 @@ TEST(Methods, AFunctionAndSeveralRightSides) {
   });
   const complexes b = support::small_integers(2L * size);
   const cr::solve_result s = cr::solve(
-      shifted_ring, cr::reshape(host_sparse::array_of(b, float_type()), {size, 2}), plain(cg));
+      shifted_ring, cr::reshape(host_sparse::array_of(b, widest_float()), {size, 2}), plain(cg));
   ASSERT_EQ(s.x.shape(), cr::dims(size, 2));
   const complexes x = host_sparse::numbers_of(s.x);
   for (int k = 0; k < 2 * size; ++k) {
@@ -167,8 +166,8 @@ TEST(Methods, HistoryAndCallback) {
     seen.push_back(now.iterations);
     return seen.size() < 2;
   };
-  const cr::solve_result cut =
-      cr::solve(slow, host_sparse::array_of(support::small_integers(1200), float_type()), options);
+  const cr::solve_result cut = cr::solve(
+      slow, host_sparse::array_of(support::small_integers(1200), widest_float()), options);
   EXPECT_EQ(cut.status, cr::solve_status::cancelled);
   EXPECT_EQ(seen, (std::vector<std::int64_t>{64, 128}));
   EXPECT_EQ(cut.history.size(), 128);
@@ -184,7 +183,7 @@ TEST(Methods, MixedPrecisionGoesBeyondSingle) {
 }
 
 TEST(Methods, BadOptionsAreNoReasonToTryAnotherPreconditioner) {
-  const cr::array b = host_sparse::array_of(support::small_integers(37), float_type());
+  const cr::array b = host_sparse::array_of(support::small_integers(37), widest_float());
   for (const cr::solve_method method : {automatic, gmres}) {
     EXPECT_TRUE(fails_with(
         [&] { cr::solve(flow(37), b, {.method = method, .preconditioning = {.fill = -1}}); },
@@ -197,8 +196,8 @@ TEST(Methods, ASingularSystemIsNoSuccess) {
   for (auto& [place, value] : host.entries) value *= place.first == 7 ? 0 : 1;
   const complexes b(301, 1);
   for (const cr::solve_method method : {bicgstab, gmres}) {
-    const cr::solve_result s = cr::solve(host.on_device(float_type()),
-                                         host_sparse::array_of(b, float_type()), plain(method));
+    const cr::solve_result s = cr::solve(host.on_device(widest_float()),
+                                         host_sparse::array_of(b, widest_float()), plain(method));
     EXPECT_NE(s.status, cr::solve_status::converged);
     EXPECT_NEAR(s.residual, host.residual(s.x, b), 0.01);
   }

@@ -5,6 +5,7 @@
 
 #include <complex>
 #include <cstdint>
+#include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -45,6 +46,13 @@ std::int64_t launches_for(const cr::expr& value);
 testing::AssertionResult fails_with(const std::function<void()>& work, const std::string& words);
 
 bool has_f64();
+inline cr::dtype widest_float() { return has_f64() ? cr::dtype::f64 : cr::dtype::f32; }
+
+/// What a solve in `widest_float` reaches by default.
+inline double default_rtol() { return has_f64() ? 1e-8 : 1e-5; }
+
+/// Whether the long tests are to run too.
+inline bool is_sweep() { return std::getenv("CLARET_SWEEP") != nullptr; }
 
 /// Whether the default device is Oclgrind, on which only small sizes finish.
 bool is_simulator();
@@ -83,6 +91,9 @@ process_result run_cli(const std::vector<std::string>& arguments,
 
 #define SKIP_WITHOUT_F64() \
   if (!support::has_f64()) GTEST_SKIP() << "the device has no f64"
+
+#define SKIP_UNLESS_SWEEP() \
+  if (!support::is_sweep()) GTEST_SKIP() << "set CLARET_SWEEP=1"
 
 /// Declares `name` as a path under the test data, or skips the test.
 #define DATA_OR_SKIP(name, relative)                         \

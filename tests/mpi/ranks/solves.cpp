@@ -113,7 +113,7 @@ TEST(Solves, TheCoarseCorrectionKeepsIterationsLevel) {
 }
 
 TEST(Solves, EveryMethodAndPreconditionerSweep) {
-  if (std::getenv("CLARET_SWEEP") == nullptr) GTEST_SKIP() << "set CLARET_SWEEP=1";
+  SKIP_UNLESS_SWEEP();
   on_first(3, [](const mpi::communicator& team) {
     const grid_problem problem({12, 10, 10});
     const mpi::matrix a = spread(team, problem.whole, {0, 650, 650, 1200});
