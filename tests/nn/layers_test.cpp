@@ -88,6 +88,9 @@ void expect_right(const conv_case& test, bool channels_last, cr::dtype type = cr
 }
 
 TEST(Conv, SmallDepthwise) { expect_right({{2, 10, 5, 7}, {10, 1, 3, 3}, 2, 1, 1, 1, 10}, true); }
+TEST(Conv, SmallDepthwiseOnPlanes) {
+  expect_right({{2, 3, 19, 21}, {3, 1, 2, 3}, 1, 1, 1, 2, 3}, false);
+}
 TEST(Conv, SmallGroups) { expect_right({{1, 6, 5, 4}, {18, 3, 2, 3}, 1, 2, 2, 1, 2}, true); }
 
 TEST(Conv, ManyChannelsGoThroughAProduct) {
@@ -185,7 +188,7 @@ TEST(Conv, RefusesWhatDoesNotFit) {
 }
 
 TEST(Pool, SmallWindowsLeaveOutThePadding) {
-  const conv_case test{{2, 5, 6, 7}, {5, 1, 3, 3}, 2, 1, 1, 1, 5};
+  const conv_case test{{2, 5, 9, 23}, {5, 1, 3, 3}, 2, 1, 1, 1, 5};
   const doubles x = random_values(test.input.product(), 1, -2, -1);
   const auto size = static_cast<std::size_t>(test.output().product());
   doubles largest(size, -std::numeric_limits<double>::infinity());
@@ -198,6 +201,9 @@ TEST(Pool, SmallWindowsLeaveOutThePadding) {
   const cr::array input = upload(x, test.input);
   EXPECT_TRUE(all_close(cr::max_pool(input, {3, 3}, {test.options()}), largest));
   EXPECT_TRUE(all_close(cr::average_pool(input, {3, 3}, {test.options()}), means, 1e-6));
+  const cr::expr pixels =
+      cr::average_pool(cr::moveaxis(input, 1, -1), {3, 3}, {test.options(true)});
+  EXPECT_TRUE(all_close(cr::moveaxis(pixels, -1, 1), means, 1e-6));
 }
 
 TEST(Pool, CeilModeCountsThePaddingButNothingBeyond) {
@@ -210,6 +216,14 @@ TEST(Resize, RepeatsOrInterpolates) {
   EXPECT_TRUE(all_close(cr::resize(x, {1, 6}, cr::interpolation::nearest), {0, 0, 4, 4, 12, 12}));
   EXPECT_TRUE(all_close(cr::resize(x, {1, 6}), {0, 1, 3, 6, 10, 12}));
   EXPECT_TRUE(all_close(cr::resize(x, {1, 5}, cr::interpolation::linear, true), {0, 2, 4, 8, 12}));
+}
+
+TEST(Resize, SmallPlanesEqualOneAxisAfterTheOther) {
+  const cr::array x = upload(random_values(2 * 5 * 7 * 3), {2, 5, 7, 3});
+  const auto mode = cr::interpolation::cubic;
+  const cr::array taller = cr::resize(x, {2, 9, 7, 3}, mode);
+  const doubles expected = support::download(cr::resize(taller, {2, 9, 4, 3}, mode));
+  EXPECT_TRUE(all_close(cr::resize(x, {2, 9, 4, 3}, mode), expected, 1e-5));
 }
 
 TEST(Normalize, UsesTheStatisticsOfGroupsOrGivenOnes) {

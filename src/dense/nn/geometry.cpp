@@ -1,5 +1,7 @@
 #include "dense/nn/geometry.hpp"
 
+#include <algorithm>
+
 #include "graph/layout.hpp"
 #include "runtime/fail.hpp"
 
@@ -58,6 +60,27 @@ dims window_geometry::result_shape(std::int64_t result_channels) const {
   shape.insert(0, batch);
   shape.insert(channel_axis(), result_channels);
   return shape;
+}
+
+window_geometry straightened(window_geometry walk) {
+  const auto all_are = [](const dims& list, std::int64_t number) {
+    return std::ranges::count(list, number) == list.size();
+  };
+  if (!all_are(walk.window, 1) || !all_are(walk.strides, 1) || walk.input != walk.output)
+    return walk;
+  walk.input = walk.output = {walk.batch * walk.output.product()};
+  walk.batch = 1;
+  walk.window = walk.strides = walk.dilations = {1};
+  walk.before = walk.after = {0};
+  return walk;
+}
+
+window_geometry as_plane(window_geometry walk) {
+  if (walk.rank() == 2) return walk;
+  for (dims* list : {&walk.input, &walk.output, &walk.window, &walk.strides, &walk.dilations})
+    list->insert(0, 1);
+  for (dims* list : {&walk.before, &walk.after}) list->insert(0, 0);
+  return walk;
 }
 
 }  // namespace claret::detail

@@ -29,4 +29,10 @@ struct window_geometry {
   dims input, output, window, strides, dilations, before, after;
 };
 
+/// The same walk, but along one long line if each window is just the pixel of its result.
+window_geometry straightened(window_geometry walk);
+
+/// The same walk over one or two axes, where a line is a plane of one row.
+window_geometry as_plane(window_geometry walk);
+
 }  // namespace claret::detail

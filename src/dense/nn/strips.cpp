@@ -25,17 +25,4 @@ std::optional<strip_plan> plan_strips(const window_geometry& walk, std::int64_t 
   return strip_plan{pixels, stretch, places};
 }
 
-window_geometry straightened(window_geometry walk) {
-  const auto all_are = [](const dims& list, std::int64_t number) {
-    return std::ranges::count(list, number) == list.size();
-  };
-  if (!all_are(walk.window, 1) || !all_are(walk.strides, 1) || walk.input != walk.output)
-    return walk;
-  walk.input = walk.output = {walk.batch * walk.output.product()};
-  walk.batch = 1;
-  walk.window = walk.strides = walk.dilations = {1};
-  walk.before = walk.after = {0};
-  return walk;
-}
-
 }  // namespace claret::detail

@@ -20,7 +20,4 @@ struct strip_plan {
 std::optional<strip_plan> plan_strips(const window_geometry& walk, std::int64_t inputs,
                                       int most_pixels);
 
-/// The same walk, but along one long line if each window is just the pixel of its result.
-window_geometry straightened(window_geometry walk);
-
 }  // namespace claret::detail

@@ -26,24 +26,6 @@ INLINE void add_tap(CONTEXT_PARAMETERS, const windows_t* windows, const uint num
 #endif
 }
 
-#if AVERAGES
-// The taps of a window that lie within the bounds.
-INLINE REAL divisor(CONTEXT_PARAMETERS, const index_t* corner) {
-  const index_t low[] = COUNTED_FROM, high[] = COUNTED_TO, window[] = WINDOW,
-                dilations[] = DILATIONS;
-  index_t count = 1;
-  EACH(axis, RANK) {
-    const index_t step = dilations[axis];
-    const index_t skipped = (max(low[axis] - corner[axis], (index_t)0) + step - 1) / step;
-    count *= min((high[axis] - corner[axis] + step - 1) / step, window[axis]) - skipped;
-  }
-  return (REAL)count;
-}
-#define FINISHED(sum, corner) ((sum) / divisor(CONTEXT, corner))
-#else
-#define FINISHED(sum, corner) (sum)
-#endif
-
 // The blocks from `from` up to `to`, of one group and one tile of pixels.
 INLINE void run_blocks(CONTEXT_PARAMETERS, const index_t tile, const index_t group,
                        const index_t from, const index_t to) {

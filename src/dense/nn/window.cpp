@@ -8,6 +8,8 @@
 
 #include "dense/nn/strips.hpp"
 #include "dense/nn/window.cl.hpp"
+#include "dense/nn/window_column.cl.hpp"
+#include "dense/nn/window_planes.cl.hpp"
 #include "dense/nn/window_strips.cl.hpp"
 #include "dense/nn/window_sums.cl.hpp"
 #include "dense/nn/window_walk.cl.hpp"
@@ -25,6 +27,12 @@ struct item_shape {
   int pixels;
 };
 
+// Whether window_planes.cl can do the job. It unrolls over all the rows that its windows span.
+bool suits_planes(const window_geometry& walk) {
+  return !walk.channels_last && walk.rank() <= 2 && walk.dilations.product() == 1 &&
+         walk.window.product() <= 128 && walk.strides.product() <= 16;
+}
+
 class window_writer {
  public:
   window_writer(stage& out, window_job job, const window_geometry& geometry, std::int64_t groups,
@@ -32,16 +40,17 @@ class window_writer {
       : out_(out),
         job_(job),
         geometry_(geometry),
-        walk_(straightened(geometry)),
+        in_half_(computes_in_half(arithmetic, out.anchor().type, out.device())),
+        by_planes_(job != window_job::mix && !in_half_ && suits_planes(geometry)),
+        walk_(by_planes_ ? as_plane(geometry) : straightened(geometry)),
         groups_(groups),
         on_gpu_(out.device().gpu_skeletons),
         sum_(arithmetic_type(out.anchor().type)),
         pixels_(geometry.batch * geometry.output.product()),
         outputs_(out.anchor().size / pixels_ / groups),
-        item_(choose_item()),
+        item_(by_planes_ ? choose_column() : choose_item()),
         kernel_(out, job <= window_job::weigh ? "conv" : "pool") {
-    include_terms(kernel_.library(), sum_,
-                  computes_in_half(arithmetic, out.anchor().type, out.device()));
+    include_terms(kernel_.library(), sum_, in_half_);
   }
 
   void launch() {
@@ -50,20 +59,20 @@ class window_writer {
     if (strips) item_.pixels = strips->pixels;
     define_walk();
     define_job();
+    define_item();
+    if (by_planes_) return launch_planes();
+    define_combination("COMBINE", item_.width);
     write_loads();
     write_store("store_vector", item_.width);
     if (is_ragged()) write_store("store_one", 1);
-    define_item();
 
     const std::int64_t blocks = ceil_div(outputs_, std::int64_t{item_.vectors} * item_.width);
     kernel_.size("blocks", blocks);
     if (strips) return launch_strips(*strips);
     const std::int64_t tiles = ceil_div(pixels_, item_.pixels);
     if (!on_gpu_) return launch_on_cpu(window_cl, tiles);
-    const std::int64_t group_size = std::min<std::int64_t>(128, out_.device().max_work_group_size);
     kernel_.size("tiles", tiles);
-    kernel_.launch(with_shared_parts(window_cl),
-                   grid::linear(ceil_div(tiles * groups_ * blocks, group_size), group_size));
+    launch_on_gpu(window_cl, tiles * groups_ * blocks);
   }
 
  private:
@@ -86,6 +95,14 @@ class window_writer {
     if (!mixes()) return {geometry_.channels_last ? width : 1, 1, 1};
     const bool is_large = out_.anchor().size >= 2048L * device.compute_units;
     return {width, 1, is_large ? 4 : 1};
+  }
+
+  // Lanes run along a row of the plane, and pixels down a column.
+  item_shape choose_column() const {
+    const std::int64_t unpadded = ((walk_.input[1] - walk_.window[1]) / walk_.strides[1]) + 1;
+    const int width = on_gpu_ || unpadded < 8 ? 1 : 8;
+    const bool is_tall = !on_gpu_ && walk_.strides[0] == 1 && walk_.output[0] >= 16;
+    return {width, 1, is_tall ? 8 : walk_.output[0] >= 4 ? 4 : 1};
   }
 
   void define_flag(std::string_view name, bool holds) { kernel_.define(name, holds ? 1 : 0); }
@@ -114,8 +131,10 @@ class window_writer {
     kernel_.define("RANK", walk.rank());
     kernel_.define("TAPS", walk.window.product());
     define_constants("WINDOW", walk.window);
-    define_arguments("STRIDES", walk.strides);
-    define_arguments("DILATIONS", walk.dilations);
+    const auto define_steps =
+        by_planes_ ? &window_writer::define_constants : &window_writer::define_arguments;
+    (this->*define_steps)("STRIDES", walk.strides);
+    (this->*define_steps)("DILATIONS", walk.dilations);
     define_arguments("INPUT", walk.input);
     define_arguments("OUTPUT", walk.output);
     define_arguments("BEFORE", walk.before);
@@ -130,12 +149,15 @@ class window_writer {
     return fmt::format("({})(1UL << {})", kernel_.library().type(sum_), (8 * itemsize(sum_)) - 1);
   }
 
+  void define_combination(std::string_view name, int width) {
+    std::string combined = job_ > window_job::weigh ? "((sum) + (x))" : "((sum) + (x) * (weight))";
+    if (job_ == window_job::maximum)
+      combined = kernel_.library().function("maximum", sum_, width) + "(sum, x)";
+    kernel_.define(fmt::format("{}(sum, x, weight)", name), combined);
+  }
+
   void define_job() {
     const bool averages = job_ >= window_job::average;
-    std::string combined = averages ? "((sum) + (x))" : "((sum) + (x) * (weight))";
-    if (job_ == window_job::maximum)
-      combined = kernel_.library().function("maximum", sum_, item_.width) + "(sum, x)";
-    kernel_.define("COMBINE(sum, x, weight)", combined);
     kernel_.define("NEUTRAL", job_ == window_job::maximum ? lowest() : "0");
     define_flag("MIXES", mixes());
     define_flag("AVERAGES", averages);
@@ -183,8 +205,13 @@ class window_writer {
     kernel_.load_hook("load_weights", weights, {weights.shape, item_.width, 1, !is_ragged()}, sum_);
   }
 
-  static std::string with_shared_parts(std::string_view text) {
-    return fmt::format("{}{}{}", window_walk_cl, window_sums_cl, text);
+  std::string with_shared_parts(std::string_view text) const {
+    return fmt::format("{}{}{}", window_walk_cl, by_planes_ ? "" : window_sums_cl, text);
+  }
+
+  void launch_on_gpu(std::string_view text, std::int64_t items) {
+    const std::int64_t group_size = std::min<std::int64_t>(128, out_.device().max_work_group_size);
+    kernel_.launch(with_shared_parts(text), grid::linear(ceil_div(items, group_size), group_size));
   }
 
   void launch_on_cpu(std::string_view text, std::int64_t tasks_per_group) {
@@ -213,6 +240,49 @@ class window_writer {
     launch_on_cpu(window_strips_cl, pixels_ / length * stretches);
   }
 
+  // The hooks and the text of a function for `lanes` columns of a plane.
+  std::string write_column(int lanes) {
+    const auto named = [&](std::string_view name) { return fmt::format("{}_{}", name, lanes); };
+    const std::int64_t planes = walk_.batch * outputs_;
+    const std::int64_t height = walk_.input[0];
+    const std::int64_t starts = walk_.input[1] - ((lanes - 1) * walk_.strides[1]);
+    const std::int64_t row = walk_.input[1] * outputs_;
+    const layout where{{walk_.batch, outputs_, height, starts, lanes},
+                       {height * row, 1, row, outputs_, outputs_ * walk_.strides[1]}};
+    kernel_.hook(named("load"), {{planes, height, starts, lanes}, lanes, 3, false}, {},
+                 [&](scope& body, const position& at) {
+                   const position place = body.indices().through(where, at);
+                   return kernel_.library().cast(body.evaluate_lanes(out_.operand(0), place), sum_);
+                 });
+    kernel_.store_hook(named("finish"),
+                       {{planes, walk_.output[0], walk_.output[1]}, lanes, 2, false});
+    kernel_.define(named("store") + "(plane, y, x, sums)",
+                   fmt::format("{}(plane, y, x, {})", named("finish"), result_of_sums(lanes)));
+    define_combination(named("COMBINE"), lanes);
+    return fmt::format("#define LANES {}\n{}#undef LANES\n", lanes, window_column_cl);
+  }
+
+  void launch_planes() {
+    if (job_ == window_job::weigh)
+      kernel_.load_hook("load_weight", out_.operand(1), {out_.operand(1).shape}, sum_);
+    std::string text = write_column(1);
+    if (item_.width > 1) text += write_column(item_.width);
+    text += window_planes_cl;
+    const std::int64_t bands = ceil_div(walk_.output[0], item_.pixels);
+    const std::int64_t all_bands = walk_.batch * outputs_ * bands;
+    kernel_.define("ROWS", item_.pixels);
+    kernel_.define("LINES", ((item_.pixels - 1) * walk_.strides[0]) + walk_.window[0]);
+    kernel_.define("LINE_TAPS", walk_.window[1]);
+    kernel_.size("bands", bands);
+    if (!on_gpu_) return launch_on_cpu(text, all_bands);
+    kernel_.size("tasks", all_bands * walk_.output[1]);
+    launch_on_gpu(text, all_bands * walk_.output[1]);
+  }
+
+  std::string result_of_sums(int width) {
+    return kernel_.library().cast({"(sums)", sum_, width}, out_.anchor().type).text;
+  }
+
   void write_store(std::string_view name, int width) {
     const std::int64_t channels = groups_ * outputs_;
     const std::int64_t plane = geometry_.output.product();
@@ -225,14 +295,15 @@ class window_writer {
     const std::string indices =
         is_last ? "pixel, channel"
                 : fmt::format("(pixel) / {0}, channel, (pixel) % {0}", plane_name);
-    const value result = kernel_.library().cast({"(sums)", sum_, width}, out_.anchor().type);
     kernel_.define(fmt::format("{}(pixel, channel, sums)", name),
-                   fmt::format("{}({}, {})", hook, indices, result.text));
+                   fmt::format("{}({}, {})", hook, indices, result_of_sums(width)));
   }
 
   stage& out_;
   window_job job_;
   const window_geometry& geometry_;
+  bool in_half_;
+  bool by_planes_;
   window_geometry walk_;
   std::int64_t groups_;
   bool on_gpu_;

@@ -61,3 +61,22 @@ INLINE tap_t tap_at(CONTEXT_PARAMETERS, const windows_t* windows, const int p, c
   if (tap.is_inside) tap.pixel = windows->origin[p] + distance;
   return tap;
 }
+
+#if AVERAGES
+// The taps of a window that lie within the bounds.
+INLINE REAL divisor(CONTEXT_PARAMETERS, const index_t* corner) {
+  if (!IS_PADDED) return TAPS;
+  const index_t low[] = COUNTED_FROM, high[] = COUNTED_TO, window[] = WINDOW,
+                dilations[] = DILATIONS;
+  index_t count = 1;
+  EACH(axis, RANK) {
+    const index_t step = dilations[axis];
+    const index_t skipped = (max(low[axis] - corner[axis], (index_t)0) + step - 1) / step;
+    count *= min((high[axis] - corner[axis] + step - 1) / step, window[axis]) - skipped;
+  }
+  return (REAL)count;
+}
+#define FINISHED(sum, corner) ((sum) / divisor(CONTEXT, corner))
+#else
+#define FINISHED(sum, corner) (sum)
+#endif
