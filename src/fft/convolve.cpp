@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "claret/elementwise.hpp"
+#include "claret/nn.hpp"
 #include "claret/shape.hpp"
 #include "fft/filter.hpp"
 #include "fft/transform.hpp"
@@ -21,6 +22,8 @@ using detail::fourier::convolution_type;
 using detail::fourier::filter;
 using detail::fourier::resized;
 using detail::fourier::window;
+
+constexpr std::int64_t most_views = 12;  // In a direct sum.
 
 dims leading(dims shape, int axes) {
   for (int k = 0; k < axes; ++k) shape.erase(shape.size() - 1);
@@ -49,13 +52,21 @@ window window_for(convolve_mode mode, std::int64_t length, std::int64_t taps, bo
 }
 
 // Whether a few taps meet a signal that is long enough to repay a kernel for their number.
-bool suits_direct_sum(const expr& signal, const expr& taps, int axes) {
-  // A GPU transforms a plane sooner than it indexes nine padded views of it.
-  if (axes > 1 && signal.device().info().gpu_skeletons) return false;
+bool has_few_taps(const expr& signal, const expr& taps, int axes, std::int64_t most) {
   for (int back = 1; back <= axes; ++back) {
     if (signal.shape()[signal.ndim() - back] < taps.shape()[taps.ndim() - back]) return false;
   }
-  return taps.shape().product(taps.ndim() - axes) <= 12 && signal.size() >= 4096;
+  return taps.shape().product(taps.ndim() - axes) <= most && signal.size() >= 4096;
+}
+
+// The zeros around a signal under which the taps lie for the wanted results.
+pad_widths padding_for(const dims& lengths, const dims& taps, const std::vector<window>& windows) {
+  pad_widths widths;
+  for (int k = 0; const auto& [period, first, count] : windows) {
+    widths.emplace_back(taps[k] - 1 - first, first + count - lengths[k]);
+    ++k;
+  }
+  return widths;
 }
 
 // The sum of shifted views, each times its tap.
@@ -63,12 +74,8 @@ expr direct_sum(expr signal, expr taps, const std::vector<window>& windows) {
   const dtype type = convolution_type(signal, taps);
   const int axes = static_cast<int>(windows.size());
   const dims extents = std::span(taps.shape()).last(axes);
-  pad_widths widths(signal.ndim() - axes);
-  for (int k = 0; k < axes; ++k) {
-    const std::int64_t length = signal.shape()[signal.ndim() - axes + k];
-    widths.emplace_back(extents[k] - 1 - windows[k].first,
-                        windows[k].first + windows[k].count - length);
-  }
+  pad_widths widths = padding_for(std::span(signal.shape()).last(axes), extents, windows);
+  widths.insert(widths.begin(), signal.ndim() - axes, {});
   signal = pad(astype(std::move(signal), type), widths);
   taps = astype(std::move(taps), type);
 
@@ -86,6 +93,20 @@ expr direct_sum(expr signal, expr taps, const std::vector<window>& windows) {
     total = total ? *total + term : term;
   }
   return total.value();
+}
+
+// One small patch of real taps slides over each plane as a layer of a network would.
+expr by_sliding(expr signal, expr taps, const std::vector<window>& windows) {
+  const dtype type = convolution_type(signal, taps);
+  const dims plane = std::span(signal.shape()).last(2);
+  const dims patch = std::span(taps.shape()).last(2);
+  dims shape = leading(signal.shape(), 2);
+  while (shape.size() < taps.ndim() - 2) shape.insert(0, 1);
+  for (const window& along : windows) shape.push_back(along.count);
+  signal = reshape(astype(std::move(signal), type), {-1, 1, plane[0], plane[1]});
+  taps = reshape(flip(astype(std::move(taps), type)), {1, 1, patch[0], patch[1]});
+  const window_options options{.padding = padding_for(plane, patch, windows)};
+  return reshape(conv(std::move(signal), std::move(taps), options), shape);
 }
 
 // Cuts a long signal into blocks that overlap by the length of the taps (Stockham, 1966).
@@ -118,7 +139,7 @@ expr convolve_lines(expr a, expr b, convolve_mode mode, bool correlates) {
   if (swaps) std::swap(a, b);
   const std::int64_t taps = b.shape().back();
   const window wanted = window_for(mode, a.shape().back(), taps, correlates && swaps);
-  if (suits_direct_sum(a, b, 1)) return direct_sum(std::move(a), std::move(b), {wanted});
+  if (has_few_taps(a, b, 1, most_views)) return direct_sum(std::move(a), std::move(b), {wanted});
   constexpr std::uint64_t least_block = 2048;
   const auto block =
       static_cast<std::int64_t>(std::bit_ceil(std::max<std::uint64_t>(least_block, 4 * taps)));
@@ -140,8 +161,14 @@ expr convolve_planes(std::string_view name, expr a, expr b, convolve_mode mode, 
     fail("{}: in valid mode, one of the shapes {} and {} must fit inside the other", name,
          to_string(a.shape()), to_string(b.shape()));
   }
-  if (suits_direct_sum(a, b, 2)) return direct_sum(std::move(a), std::move(b), windows);
   const dtype type = convolution_type(a, b);
+  constexpr std::int64_t largest_patch = 64;
+  if (!is_complex(type) && leading(b.shape(), 2).product() == 1 &&
+      has_few_taps(a, b, 2, largest_patch))
+    return by_sliding(std::move(a), std::move(b), windows);
+  // A GPU transforms a plane sooner than it indexes nine padded views of it.
+  if (!a.device().info().gpu_skeletons && has_few_taps(a, b, 2, most_views))
+    return direct_sum(std::move(a), std::move(b), windows);
   return filter(std::move(b), std::move(windows), type)(std::move(a));
 }
 

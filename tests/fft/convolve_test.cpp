@@ -63,9 +63,10 @@ TEST(Convolve, FewTapsAreSummedInOneKernel) {
   EXPECT_TRUE(matches(cr::convolve(row.upload(), x, valid), direct(a, row, {0, 3}, {31, 134})));
   EXPECT_TRUE(matches(planes, direct(a, patch, {0, 0}, {32, 139})));
   EXPECT_EQ(support::launches_for(cr::convolve(x, row.upload(), same)), 1);
-  if (!x.device().info().gpu_skeletons) {
-    EXPECT_EQ(support::launches_for(planes), 1);
-  }
+  EXPECT_EQ(support::launches_for(planes), 1);
+  const values turned = values::random({2, 3}, dtype::c64, 4);
+  EXPECT_TRUE(
+      matches(cr::convolve2d(x, turned.upload(), same), direct(a, turned, {0, 1}, a.shape)));
 }
 
 TEST(Convolve, PlanesFollowSciPy) {
