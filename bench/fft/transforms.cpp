@@ -116,20 +116,46 @@ const suite nearby("Fnear", [] {
   report_filter(4000);
 });
 
-const suite real_rows("Freal", [] {
-  constexpr std::int64_t length = 4096;
-  const cr::array x = cr::real(samples(points() / length, length));
+// Each direction has the complex transform of the same shape as its peer.
+void report_real(const fft_problem& problem) {
+  const auto [rows, length, both_axes] = problem;
+  const cr::dims lengths = both_axes ? cr::dims{rows, length} : cr::dims{length};
+  const cr::array z = samples(rows, length);
+  const cr::array x = cr::real(z);
   cr::array spectrum;
   cr::array back;
-  const double forward = time_of([&] { spectrum = cr::rfft(x); });
-  const double inverse = time_of([&] { back = cr::irfft(spectrum); });
-  complexes expected = on_host(x(-1));
-  require(agree(on_host(back(-1)), expected), "the round trip");
-  fftw_transform({1, length}, expected);
-  require(agree(on_host(spectrum(-1)), expected), "the half spectrum");
-  const std::string sizes = fmt::format("{} rows of {} f32", x.shape()[0], length);
-  report({.work = "rfft, " + sizes, .seconds = forward, .bytes = traffic(x, spectrum)});
-  report({.work = "irfft, " + sizes, .seconds = inverse, .bytes = traffic(x, spectrum)});
+  const auto measured = [&](std::string_view name, const auto& real, const auto& twin) {
+    const double seconds = time_of(real);
+    return row{.work = fmt::format("{}{}, {} x {} f32", name, problem.both_axes ? "2" : "",
+                                   problem.rows, problem.length),
+               .seconds = seconds,
+               .bytes = traffic(x, spectrum),
+               .peers = {{"complex", time_of([&] { cr::eval(twin()); })}}};
+  };
+  const row forward = measured(
+      "rfft", [&] { spectrum = cr::rfftn(x, lengths); }, [&] { return cr::fftn(z, lengths); });
+  const row inverse = measured(
+      "irfft", [&] { back = cr::irfftn(spectrum, lengths); },
+      [&] { return cr::ifftn(z, lengths); });
+
+  const cr::slice checked{both_axes ? 0 : rows - 1};
+  complexes expected = on_host(x(checked));
+  require(agree(on_host(back(checked)), expected), inverse.work);
+  fftw_transform({both_axes ? rows : 1, length, both_axes}, expected);
+  const cr::array whole = cr::reshape(cr::from_host(expected), {-1, length});
+  require(agree(on_host(spectrum(checked)),
+                on_host(whole(cr::slice{}, cr::slice{0, (length / 2) + 1}))),
+          forward.work);
+  report(forward);
+  report(inverse);
+}
+
+const suite real_rows("Freal", [] {
+  const std::int64_t side = on_gpu() ? 4096 : 1024;
+  for (const std::int64_t length : cr::dims{4096, 4095, 100'000, 59'049, 1 << 20})
+    report_real({points() / length, length});
+  report_real({1, points() / 2});
+  report_real({side, side, true});
 });
 
 }  // namespace
