@@ -7,6 +7,11 @@
 
 namespace claret::detail {
 
+/// Goes before a user's code. NVIDIA would leave a misspelt function to its assembler, which names
+/// no line, and sometimes not even the function.
+inline constexpr std::string_view require_declarations =
+    "#pragma clang diagnostic error \"-Wimplicit-function-declaration\"\n";
+
 /// A comment line which says that the next line is line `line` of the user's `file`. Unlike
 /// `#line`, it also counts inside a skipped `#if`, and needs nothing of the driver.
 std::string origin_mark(std::string_view file, int line);

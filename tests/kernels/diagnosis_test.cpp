@@ -104,6 +104,13 @@ TEST(Diagnosis, ReportsAMissingIncludeAndFollowsLineDirectives) {
   EXPECT_THAT(report.message, HasSubstr("\"absent.h\" is not found"));
 }
 
+TEST(Diagnosis, FindsTheLineOfAMisspeltFunction) {
+  const cr::build_report report =
+      failure_of([] { cr::program::from_source("kernel void f() {\n  misspelt();\n}"); });
+  EXPECT_THAT(report.message, HasSubstr("misspelt"));
+  EXPECT_EQ(report.line, 2);
+}
+
 TEST(Diagnosis, SaysWhenTheKernelIsClarets) {
   const cr::build_report report =
       cr::detail::diagnose("<kernel>:2:1: error: expected expression", "first\nsecond\n", "");

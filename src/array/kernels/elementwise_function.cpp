@@ -158,7 +158,8 @@ class elementwise_function::state {
     if (known != nullptr) return *known;
     const std::string suffix =
         fmt::format("_{}_{:x}", name_of(type), detail::digest_of(source_).low);
-    std::string before = fmt::format("#define T {}\n", detail::opencl_name(type));
+    std::string before =
+        fmt::format("{}#define T {}\n", detail::require_declarations, detail::opencl_name(type));
     std::string after = "#undef T\n";
     for (const std::string& name : outline_.names) {
       before += fmt::format("#define {0} {0}{1}\n", name, suffix);

@@ -23,7 +23,8 @@ program_ptr build(std::string_view content, const std::filesystem::path& file,
                                 .with_signatures = true};
   if (source.format == program_format::opencl_c) {
     const std::string text = detail::with_includes(content, file, options);
-    source.text = detail::origin_mark("<definitions>", 1) +
+    source.text = std::string(detail::require_declarations) +
+                  detail::origin_mark("<definitions>", 1) +
                   detail::preamble(text, options, target.info()) + text;
   } else if (!options.types.empty() || !options.definitions.empty()) {
     detail::fail("{} is compiled already, so it takes no types or definitions", file.string());
