@@ -38,8 +38,17 @@ std::string rate(const row& measured) {
   return fmt::format("{:.0f} GB/s {:3.0f}%", bandwidth / 1e9, 100 * bandwidth / peak_bandwidth());
 }
 
+void save_rows(const std::string& path) {
+  std::ofstream file(path);
+  file << nlohmann::ordered_json{{"device", cr::default_device().name()},
+                                 {"rows", the_table().rows}}
+              .dump(1);
+  if (!file.flush()) throw std::runtime_error("cannot write " + path);
+}
+
 // Runs the suites whose names start with one of `prefixes`, or all. False if one of them failed.
-bool run_suites(const std::vector<std::string>& prefixes) {
+// The JSON file, if one is named, is kept up to date, since a whole run takes minutes.
+bool run_suites(const std::vector<std::string>& prefixes, const std::string& json) {
   fmt::print("{}\n{:<8} {:<52} {:>10} {:>16}  peers, and their time over claret's\n",
              cr::default_device().name(), "row", "work", "claret", "rate, of peak");
   bool all_ran = true;
@@ -53,6 +62,7 @@ bool run_suites(const std::vector<std::string>& prefixes) {
       fmt::print("{:<8} failed: {}\n", entry.first, problem.what());
       all_ran = false;
     }
+    if (!json.empty()) save_rows(json);
   }
   return all_ran;
 }
@@ -103,18 +113,13 @@ int main(int argc, char** argv) try {
     bench::the_table().only = prefixes[1];
     prefixes.erase(prefixes.begin(), prefixes.begin() + 2);
   }
-  std::ofstream json;
+  std::string json;
   if (!prefixes.empty() && prefixes.back().ends_with(".json")) {
-    json.open(prefixes.back());
+    json = prefixes.back();
     prefixes.pop_back();
   }
-  const bool all_ran = bench::run_suites(prefixes);
+  const bool all_ran = bench::run_suites(prefixes, json);
   bench::print_largest_gaps();
-  if (json.is_open()) {
-    json << nlohmann::ordered_json{{"device", cr::default_device().name()},
-                                   {"rows", bench::the_table().rows}}
-                .dump(1);
-  }
   return all_ran ? 0 : 1;
 } catch (const std::exception& problem) {
   std::cerr << problem.what() << '\n';
