@@ -134,6 +134,18 @@ block block::diagonal() const {
   return result;
 }
 
+block block::in_pieces(std::int64_t height) const {
+  block result(memory_, rows() / height, row_range(0, height).where_);
+  result.where_.batch_stride = height * where_.row_stride;
+  return result;
+}
+
+block block::repeated(std::int64_t batches) const {
+  block result(memory_, batches, where_);
+  result.where_.batch_stride = 0;
+  return result;
+}
+
 block block::as_one_column() const { return part(0, 0, rows() * columns(), 1); }
 
 expr block::values(const dims& batch) const {

@@ -62,6 +62,12 @@ class block {
   /// As one column.
   block diagonal() const;
 
+  /// One matrix as a batch of those of this `height`, which must divide its rows.
+  block in_pieces(std::int64_t height) const;
+
+  /// One matrix, as each of so many.
+  block repeated(std::int64_t batches) const;
+
   /// All the columns of a whole allocation, end to end.
   block as_one_column() const;
 

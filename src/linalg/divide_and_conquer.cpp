@@ -136,20 +136,13 @@ eigensystem tridiagonal_eigensystem(const block& bands) {
   std::vector<double> elements = bands.download();
   const block q = diagonal_like(bands, n, n, 0);
   std::vector<double> values;
-  std::vector<double> small_vectors;  // A batch of leaves goes up in one piece.
   for (std::int64_t batch = 0; batch < bands.batches(); ++batch) {
     const std::span<double> d = std::span(elements).subspan(2 * n * batch, n);
     const std::span<const double> e = std::span(elements).subspan((2 * n * batch) + n, n - 1);
-    if (n <= leaf_size) {
-      const host_eigensystem leaf = host_tridiagonal_eigensystem(d, e);
-      std::ranges::copy(leaf.values, d.begin());
-      small_vectors.insert(small_vectors.end(), leaf.vectors.begin(), leaf.vectors.end());
-    } else {
-      solve(d, e, q.matrix(batch));
-    }
+    solve(d, e, q.matrix(batch));
     values.insert(values.end(), d.begin(), d.end());
   }
-  return {std::move(values), n <= leaf_size ? q.upload(small_vectors, n, n) : q};
+  return {std::move(values), q};
 }
 
 }  // namespace claret::detail

@@ -5,6 +5,7 @@
 #include "claret/elementwise.hpp"
 #include "claret/linalg.hpp"
 #include "linalg/householder.hpp"
+#include "linalg/jacobi.hpp"
 #include "linalg/operands.hpp"
 #include "linalg/reflector.cl.hpp"
 #include "linalg/team_sums.cl.hpp"
@@ -30,6 +31,18 @@ block tridiagonalise(const block& a, const reflectors& q, const block& inverse_t
   return bands;
 }
 
+eigensystem by_reduction(const block& a, bool with_vectors) {
+  const reflectors q = reflectors::allocate(a, a.rows(), a.rows());
+  const block inverse_taus = a.similar(a.rows(), 1);
+  eigensystem system = tridiagonal_eigensystem(tridiagonalise(a, q, inverse_taus));
+  if (!with_vectors) return system;
+  const expr rows = astype(system.vectors.transposed().values({a.batches()}), a.dtype());
+  assign(a, block::reading(rows).transposed());
+  q.couple(inverse_taus);
+  q.apply(a);
+  return {std::move(system.values), a};
+}
+
 eigensystem checked_eigensystem(operand& given, const eigh_options& options, bool with_vectors) {
   if (!options.lower) given.matrices = given.matrices.adjoint();
   const block a = given.take_copy({.portion = portion::hermitian});
@@ -41,22 +54,13 @@ eigensystem checked_eigensystem(operand& given, const eigh_options& options, boo
 
 eigensystem eigensystem_of(const block& a, bool with_vectors) {
   if (a.empty()) return {{}, a};
-  const std::int64_t n = a.rows();
   const block divisors = normalise_columns(a.as_one_column());
-  const reflectors q = reflectors::allocate(a, n, n);
-  const block inverse_taus = a.similar(n, 1);
-  eigensystem system = tridiagonal_eigensystem(tridiagonalise(a, q, inverse_taus));
-
+  eigensystem system = suits_jacobi(a) ? jacobi_eigensystem(a) : by_reduction(a, with_vectors);
   const std::vector<double> scales = divisors.download();
   for (std::size_t index = 0; index < system.values.size(); ++index) {
-    system.values[index] *= scales[index / n];
+    system.values[index] *= scales[index / a.rows()];
   }
-  if (!with_vectors) return system;
-  const expr rows = astype(system.vectors.transposed().values({a.batches()}), a.dtype());
-  assign(a, block::reading(rows).transposed());
-  q.couple(inverse_taus);
-  q.apply(a);
-  return {std::move(system.values), a};
+  return system;
 }
 
 }  // namespace detail

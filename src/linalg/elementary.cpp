@@ -61,6 +61,13 @@ block diagonal_like(const block& like, std::int64_t rows, std::int64_t columns, 
   return result;
 }
 
+block padded(const block& source, std::int64_t rows) {
+  const block result = source.similar(rows, source.columns());
+  assign(result.row_range(0, source.rows()), source);
+  assign(result.from(source.rows(), 0), result, {.factor = 0});
+  return result;
+}
+
 void assign_product(const block& target, const block& a, const block& b, const blend& how) {
   if (is_small_product(a, b)) {
     for_tiles("assign_product", 8, target, a, b, how.factor, how.keep, how.diagonal);
@@ -101,7 +108,10 @@ std::vector<double> frobenius_norms(const block& values) {
 
 std::optional<place> first_not_finite(const block& values) {
   flaws met(values);
-  for_tiles("find_not_finite", 32, values, met.argument());
+  // In the order of memory, unless short rows would leave the tiles nearly empty.
+  const bool is_transposed = values.where().column_stride == 1 && values.columns() >= 16;
+  for_tiles("find_not_finite", 32, is_transposed ? values.transposed() : values,
+            is_transposed ? 1 : 0, met.argument());
   return met.wait().not_finite;
 }
 

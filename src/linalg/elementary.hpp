@@ -33,6 +33,9 @@ block copy_of(const block& source, const blend& how = {});
 /// New matrices with `diagonal` on the diagonal, and zeros elsewhere.
 block diagonal_like(const block& like, std::int64_t rows, std::int64_t columns, double diagonal);
 
+/// A copy with zeros below it, up to so many rows.
+block padded(const block& source, std::int64_t rows);
+
 /// `assign` with the product as the source. The target must not overlap `a` or `b`.
 void assign_product(const block& target, const block& a, const block& b, const blend& how = {});
 block product_of(const block& a, const block& b);

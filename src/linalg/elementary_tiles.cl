@@ -52,8 +52,10 @@ KERNEL scale_columns(TILES, BLOCK(factors)) {
   }
 }
 
-KERNEL find_not_finite(TILES, FLAWS) {
+// If the target `is_transposed`, its rows are the columns to report.
+KERNEL find_not_finite(TILES, const int is_transposed, FLAWS) {
   FOR_EACH_ELEMENT(row, column) {
-    if (!is_finite(AT(target, row, column))) REPORT(NOT_FINITE, column, target.columns);
+    if (is_finite(AT(target, row, column))) continue;
+    REPORT(NOT_FINITE, is_transposed ? row : column, is_transposed ? target.rows : target.columns);
   }
 }

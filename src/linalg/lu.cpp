@@ -9,6 +9,7 @@
 #include "linalg/panel_registers.cl.hpp"
 #include "linalg/swap_rows.cl.hpp"
 #include "linalg/team_largest.cl.hpp"
+#include "linalg/tiny_systems.hpp"
 #include "linalg/triangular.hpp"
 
 namespace claret {
@@ -72,10 +73,11 @@ void solve_in_place(const block& factors, const block& pivots, const block& b) {
 }  // namespace
 
 struct lu_state {
-  lu_state(std::string_view operation, const expr& a, bool may_be_singular = false)
-      : given(operand::square(operation, a)),
+  explicit lu_state(operand square, bool may_be_singular = false)
+      : given(std::move(square)),
         factors(given.take_copy()),
-        pivots(block::allocate(a.device(), dtype::i32, factors.batches(), factors.rows(), 1)) {
+        pivots(
+            block::allocate(factors.device(), dtype::i32, factors.batches(), factors.rows(), 1)) {
     if (factors.empty()) return;
     factor_columns(factors, pivots, 0, factors.columns());
     // A pivot below the rounding error of the sum that made it could as well be zero.
@@ -84,8 +86,7 @@ struct lu_state {
     require_no_flaw(given, met, "singular to working precision at pivot {}");
   }
 
-  array solve(std::string_view operation, const expr& b) const {
-    const right_sides sides(operation, given.batch, factors, factors.rows(), b);
+  array solve(const right_sides& sides) const {
     const block x = copy_of(sides.values());
     solve_in_place(sides.matching(factors), sides.matching(pivots), x);
     return sides.solution(x);
@@ -113,16 +114,22 @@ struct lu_state {
 
 using detail::block;
 using detail::lu_state;
+using detail::operand;
 using detail::portion;
+using detail::right_sides;
 
-lu_factor::lu_factor(const expr& a) : state_(std::make_shared<lu_state>("lu_factor", a)) {}
+lu_factor::lu_factor(const expr& a)
+    : state_(std::make_shared<lu_state>(operand::square("lu_factor", a))) {}
 
-array lu_factor::solve(const expr& b) const { return state_->solve("lu_solve", b); }
+array lu_factor::solve(const expr& b) const {
+  const block& factors = state_->factors;
+  return state_->solve({"lu_solve", state_->given.batch, factors, factors.rows(), b});
+}
 array lu_factor::packed() const { return state_->factors.values(state_->given.batch); }
 array lu_factor::pivots() const { return state_->given.vectors(state_->pivots); }
 
 lu_result lu(const expr& a) {
-  const lu_state state("lu", a, true);
+  const lu_state state(operand::square("lu", a), true);
   const block swapped = state.identity();
   detail::swap_rows(swapped, state.pivots, 0, swapped.rows());
   const dims& batch = state.given.batch;
@@ -131,17 +138,31 @@ lu_result lu(const expr& a) {
           copy_of(state.factors, {.portion = portion::upper}).values(batch)};
 }
 
-array solve(const expr& a, const expr& b) { return lu_state("solve", a).solve("solve", b); }
+array solve(const expr& a, const expr& b) {
+  operand given = operand::square("solve", a);
+  const right_sides sides("solve", given.batch, given.matrices, given.matrices.rows(), b);
+  if (suits_tiny_solve(sides.values())) {
+    if (const auto x = solve_tiny(sides.matching(given.matrices), sides.values()))
+      return sides.finite_solution(*x);
+  }
+  return lu_state(sides.as_precise(std::move(given))).solve(sides);
+}
 
 array inv(const expr& a) {
-  const lu_state state("inv", a);
+  operand given = operand::square("inv", a);
+  if (suits_tiny_solve(given.matrices)) {
+    if (const auto x = invert_tiny(given.matrices)) return x->values(given.batch);
+  }
+  const lu_state state(std::move(given));
   const block x = state.identity();
   detail::solve_in_place(state.factors, state.pivots, x);
   if (first_not_finite(x)) throw input_error("inv: the inverse overflows");
   return x.values(state.given.batch);
 }
 
-array det(const expr& a) { return lu_state("det", a, true).determinants().first; }
-slogdet_result slogdet(const expr& a) { return lu_state("slogdet", a, true).determinants().second; }
+array det(const expr& a) { return lu_state(operand::square("det", a), true).determinants().first; }
+slogdet_result slogdet(const expr& a) {
+  return lu_state(operand::square("slogdet", a), true).determinants().second;
+}
 
 }  // namespace claret

@@ -92,12 +92,23 @@ right_sides::right_sides(std::string_view operation, const dims& batch, const bl
       batch_(broadcast_shapes(operation, batch, batch_of(given.shape()))),
       values_(checked_right_sides(operation, batch_, matrices, rows, given)) {}
 
-block right_sides::matching(const block& factor) const {
+block right_sides::matching(const block& factor, std::int64_t pieces) const {
   const dtype type = is_inexact(factor.dtype()) ? values_.dtype() : factor.dtype();
   if (type == factor.dtype() && batch_ == matrix_batch_) return factor;
-  const array converted = astype(factor.values(matrix_batch_), type);
+  const auto with_pieces = [&](dims batch) {
+    if (pieces > 1) batch.push_back(pieces);
+    return batch;
+  };
+  const array converted = astype(factor.values(with_pieces(matrix_batch_)), type);
   return block::reading(
-      broadcast_to(converted, with_matrix(batch_, factor.rows(), factor.columns())));
+      broadcast_to(converted, with_matrix(with_pieces(batch_), factor.rows(), factor.columns())));
+}
+
+operand right_sides::as_precise(operand given) const {
+  const dtype type = promote_types(given.matrices.dtype(), real_type(values_.dtype()));
+  if (type != given.matrices.dtype())
+    given.matrices = block::reading(astype(given.matrices.values(given.batch), type));
+  return given;
 }
 
 array right_sides::solution(const block& x) const {
@@ -106,6 +117,10 @@ array right_sides::solution(const block& x) const {
          first_not_finite(values_) ? "the right-hand side holds NaN or infinity"
                                    : "the solution overflows");
   }
+  return finite_solution(x);
+}
+
+array right_sides::finite_solution(const block& x) const {
   return is_vector_ ? squeeze(x.values(batch_), -1) : x.values(batch_);
 }
 

@@ -43,11 +43,18 @@ class right_sides {
   /// Only for reading.
   const block& values() const { return values_; }
 
-  /// A factor of the matrices, for this batch and, unless it holds integers, in this type.
-  block matching(const block& factor) const;
+  /// A factor of the matrices, for this batch and, unless it holds integers, in this type. It may
+  /// have several `pieces` for each matrix.
+  block matching(const block& factor, std::int64_t pieces = 1) const;
+
+  /// The matrices in the precision of the solution, which their factors must have too.
+  operand as_precise(operand given) const;
 
   /// Waits, and refuses NaN and infinity.
   array solution(const block& x) const;
+
+  /// The same for an `x` that is known to be finite.
+  array finite_solution(const block& x) const;
 
  private:
   std::string_view operation_;

@@ -35,7 +35,9 @@ panel_method method_for(const block& rest) {
       }
     }
   }
-  return {device.gpu_skeletons && rest.rows() > 1024 ? 4 : 16, team};
+  if (device.gpu_skeletons) return {rest.rows() > 1024 ? 4 : 16, team};
+  // A batch of panels keeps all cores busy, and narrow products would be slower.
+  return {rest.batches() > 1 ? small_size : 16, team};
 }
 
 void for_each_lead(const block& panel, const panel_method& method,

@@ -3,6 +3,7 @@
 #include "claret/linalg.hpp"
 #include "linalg/householder.hpp"
 #include "linalg/pseudo_inverse.hpp"
+#include "linalg/row_reduction.hpp"
 #include "linalg/triangular.hpp"
 
 namespace claret {
@@ -13,24 +14,26 @@ struct qr_state {
   explicit qr_state(const operand& given)
       : batch(given.batch),
         rows(given.matrices.rows()),
-        is_wide(rows < given.matrices.columns()),
-        factors(householder_qr(copy_of(is_wide ? given.matrices.adjoint() : given.matrices))) {}
+        columns(given.matrices.columns()),
+        is_wide(rows < columns),
+        factors(householder_qr(
+            reduction.shorten(is_wide ? given.matrices.adjoint() : given.matrices))) {}
 
   block solve(const right_sides& sides) const {
     const reflectors q{sides.matching(factors.q.vectors), sides.matching(factors.q.triangles)};
     const block r = sides.matching(factors.r);
     const block& b = sides.values();
-    block x = diagonal_like(b, q.vectors.rows(), b.columns(), 0);
-    const block top = x.row_range(0, r.rows());
-    assign(x.row_range(0, rows), b);
+    if (b.empty()) return diagonal_like(b, columns, b.columns(), 0);
     if (is_wide) {
-      solve_lower(r.adjoint(), top);
+      const block x = padded(b, q.vectors.rows());
+      solve_lower(r.adjoint(), x.row_range(0, rows));
       q.apply(x);
-      return x;
+      return reduction.matching(sides).expand(x);
     }
+    const block x = copy_of(reduction.matching(sides).reduce(b));
     q.apply_adjoint(x);
-    solve_upper(r, top);
-    return copy_of(top);
+    solve_upper(r, x.row_range(0, r.rows()));
+    return copy_of(x.row_range(0, r.rows()));
   }
 
   // The product of the two Frobenius norms is an upper bound of the condition number.
@@ -45,7 +48,9 @@ struct qr_state {
 
   dims batch;
   std::int64_t rows;
+  std::int64_t columns;
   bool is_wide;
+  row_reduction reduction;
   qr_blocks factors;
 };
 
@@ -70,24 +75,25 @@ array qr_factor::solve(const expr& b) const {
 }
 
 qr_result qr(const expr& a, const qr_options& options) {
-  operand given("qr", a);
+  const operand given("qr", a);
   given.require_finite();
-  const detail::block work = given.take_copy();
-  const auto [q, r] = householder_qr(work);
-  if (!options.complete) return {q.matrix(r.rows()).values(given.batch), r.values(given.batch)};
-  assign(work, work, {.factor = 0});
-  assign(work.row_range(0, r.rows()), r);
-  return {q.matrix(work.rows()).values(given.batch), work.values(given.batch)};
+  detail::row_reduction reduction;
+  const auto [q, r] = householder_qr(options.complete ? copy_of(given.matrices)
+                                                      : reduction.shorten(given.matrices));
+  const std::int64_t inner = options.complete ? given.matrices.rows() : r.rows();
+  return {reduction.expand(q.matrix(inner)).values(given.batch),
+          (inner > r.rows() ? padded(r, inner) : r).values(given.batch)};
 }
 
 array lstsq(const expr& a, const expr& b, const rank_options& options) {
-  const operand given("lstsq", a);
+  operand given("lstsq", a);
   const right_sides sides("lstsq", given.batch, given.matrices, given.matrices.rows(), b);
   const double rtol = relative_cutoff(given, options);
+  given = sides.as_precise(given);
   given.require_finite();
   const qr_state state(given);
   if (options.atol == 0 && state.has_full_rank(rtol)) return sides.solution(state.solve(sides));
-  const auto [left, right] = pseudo_inverse_of(given, options);
+  const auto [left, right] = pseudo_inverse_of(given, {rtol, options.atol});
   return sides.solution(
       product_of(sides.matching(left), product_of(sides.matching(right), sides.values())));
 }

@@ -1,3 +1,19 @@
+// This work-item's part of the product of x and y from `first` on. Several sums keep a CPU's vector
+// lanes, or a GPU's loads, busy at once.
+#define LANES (GROUP == 1 ? 16 : 4)
+static inline T own_product(__global const T* x, __global const T* y, int first, const int end) {
+  T sums[LANES];
+  UNROLLED for (int k = 0; k < LANES; ++k) sums[k] = ZERO;
+  for (; first + LANES * GROUP <= end; first += LANES * GROUP) {
+    __global const T *some_x = x + first + RANK, *some_y = y + first + RANK;
+    UNROLLED for (int k = 0; k < LANES; ++k) sums[k] +=
+        conj_times(some_x[k * GROUP], some_y[k * GROUP]);
+  }
+  SHARED_LOOP(i, first, end) sums[0] += conj_times(x[i], y[i]);
+  UNROLLED for (int k = 1; k < LANES; ++k) sums[0] += sums[k];
+  return sums[0];
+}
+
 // Householder QR, with a work-group for each panel. R replaces the panel's upper triangle.
 KERNEL qr_panel(BLOCK(panel), BLOCK(vectors), BLOCK(inverse_taus)) {
   __local T space[SUM_SPACE(1)];
@@ -9,10 +25,7 @@ KERNEL qr_panel(BLOCK(panel), BLOCK(vectors), BLOCK(inverse_taus)) {
     for (int column = j; column < panel.columns; ++column) {
       __global T* y = COLUMN(panel, column);
       const T head = y[j];
-      T tails = ZERO;
-      SHARED_LOOP(i, j + 1, panel.rows) tails += conj_times(x[i], y[i]);
-      tails = team_sum(tails, space);
-
+      const T tails = team_sum(own_product(x, y, j + 1, panel.rows), space);
       if (column == j) h = reflector_for(head, real_T(tails));
       const T weight = weight_for(h, head, tails);
       if (RANK == 0) y[j] = column == j ? from_real(h.beta) : head - weight;

@@ -14,7 +14,7 @@
 #define FROM_BITS(bits) as_float((int)(bits))
 #endif
 
-static inline T secular_function(BLOCK(problem), const T origin, const T offset, __local T* space) {
+INLINE T secular_function(BLOCK(problem), const T origin, const T offset, __local T* space) {
   T sum = 0;
 #pragma unroll 4
   SHARED_LOOP(i, 0, problem.rows) sum += Z(i) * (Z(i) / ((POLE(i) - origin) - offset));

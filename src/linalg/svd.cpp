@@ -6,11 +6,12 @@
 #include "claret/creation.hpp"
 #include "claret/elementwise.hpp"
 #include "claret/linalg.hpp"
-#include "claret/shape.hpp"
 #include "linalg/cholesky.hpp"
 #include "linalg/eigh.hpp"
 #include "linalg/householder.hpp"
+#include "linalg/jacobi.hpp"
 #include "linalg/operands.hpp"
+#include "linalg/row_reduction.hpp"
 
 namespace claret {
 namespace detail {
@@ -68,8 +69,8 @@ block within_unit_ball(const block& a) {
 block random_unitary(const block& like) {
   const std::int64_t n = like.rows();
   const array noise = random::normal({n, n}, 1, dtype::f32, like.device());
-  const expr stack = broadcast_to(astype(noise, like.dtype()), {like.batches(), n, n});
-  return householder_qr(copy_of(block::reading(stack))).q.matrix(n);
+  const block one = copy_of(block::reading(astype(noise, like.dtype())));
+  return householder_qr(one).q.matrix(n).repeated(like.batches());
 }
 
 // The Hermitian factor of the polar decomposition of a square matrix. Singular values that are too
@@ -92,13 +93,18 @@ block polar_modulus(const block& a) {
   return modulus;
 }
 
-// The right vectors are the eigenvectors of the polar modulus (Nakatsukasa and Higham, 2013). The
-// rest comes from the QR factorisation of `a v`, which is unitary whatever the rank.
+// In ascending order of their values. They are the eigenvectors of the polar modulus (Nakatsukasa
+// and Higham, 2013).
+block right_vectors(const block& a) {
+  return suits_jacobi(a) ? jacobi_right_vectors(a) : eigensystem_of(polar_modulus(a), true).vectors;
+}
+
+// The rest comes from the QR factorisation of `a v`, which is unitary whatever the rank.
 singular_system of_square(const block& a, bool with_vectors) {
   const std::int64_t n = a.rows();
   if (a.empty()) return {a, {}, a};
   const std::vector<double> divisors = normalise_columns(a.as_one_column()).download();
-  const block v = copy_of(eigensystem_of(polar_modulus(a), true).vectors.mirrored());
+  const block v = copy_of(right_vectors(a).mirrored());
   const auto [q, r] = householder_qr(product_of(a, v));
 
   std::vector<double> values = r.diagonal().download();
@@ -127,13 +133,15 @@ singular_system singular_system_of(const block& a, singular_vectors wanted) {
   const bool with_vectors = wanted != singular_vectors::none;
   if (a.rows() == n) return of_square(copy_of(a), with_vectors);
 
-  const auto [q, r] = householder_qr(copy_of(a));
+  const bool is_full = wanted == singular_vectors::full;
+  row_reduction reduction;
+  const auto [q, r] = householder_qr(is_full ? copy_of(a) : reduction.shorten(a));
   singular_system system = of_square(r, with_vectors);
   if (!with_vectors) return system;
-  const block u = diagonal_like(a, a.rows(), wanted == singular_vectors::full ? a.rows() : n, 1);
+  const block u = diagonal_like(a, q.vectors.rows(), is_full ? a.rows() : n, 1);
   assign(u.part(0, 0, n, n), system.u);
   q.apply(u);
-  system.u = u;
+  system.u = reduction.expand(u);
   return system;
 }
 

@@ -17,7 +17,7 @@ static inline candidate larger(candidate a, candidate b) {
   return make_candidate(b_wins ? b.size : a.size, b_wins ? b.row : a.row);
 }
 
-static inline candidate team_largest(candidate best, __local candidate* space) {
+INLINE candidate team_largest(candidate best, __local candidate* space) {
 #if GROUP > 1
   space[RANK] = best;
   SYNCHRONISE();

@@ -3,7 +3,7 @@
 #define SUM_SPACE(count) ((count) * (GROUP + SUM_LANES + 2))
 
 // Replaces each of the `count` values by its sum, for all work-items.
-static inline void team_sums(T* values, const int count, __local T* space) {
+INLINE void team_sums(T* values, const int count, __local T* space) {
 #if GROUP > 1
   __local T* lanes = space + count * GROUP;
   __local T* totals = lanes + count * (SUM_LANES + 1);
@@ -26,7 +26,7 @@ static inline void team_sums(T* values, const int count, __local T* space) {
 #endif
 }
 
-static inline T team_sum(T value, __local T* space) {
+INLINE T team_sum(T value, __local T* space) {
   team_sums(&value, 1, space);
   return value;
 }

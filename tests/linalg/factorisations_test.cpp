@@ -152,6 +152,29 @@ TEST(Qr, SolvesLeastSquaresAndLeastNorm) {
   }
 }
 
+// Two pieces with rows left over; in a sweep, also a GPU's heights and a second round.
+TEST(Qr, TakesVeryTallMatricesInPieces) {
+  const dtype type = dtype::f32;
+  for (const std::int64_t rows : is_sweep() ? cr::dims{2048, 17'001, 200'003} : cr::dims{2051}) {
+    const std::int64_t columns = rows > 100'000 ? 11 : 3;
+    const host_matrix a = host_matrix::random(rows, columns, type);
+    const host_matrix x = host_matrix::random(columns, 2, type, 2);
+    const cr::array tall = a.upload(type);
+    const auto [Q, R] = cr::qr(tall);
+    const host_matrix q(Q);
+    EXPECT_TRUE(agree(q.adjoint() * q, {columns, columns, 1}, 4, type));
+    EXPECT_TRUE(agree(q.adjoint() * a, host_matrix(R), host_matrix(R).norm() * 4, type));
+    EXPECT_TRUE(agree(host_matrix(cr::lstsq(tall, (a * x).upload(type))), x, 4 * x.norm(), type));
+
+    // A batch of right-hand sides for the solution of least norm, which lies in the row space.
+    const cr::array sides = cr::broadcast_to(x.upload(type), {2, columns, 2});
+    const host_matrix least(cr::qr_factor(cr::transpose(tall)).solve(sides)(1));
+    EXPECT_TRUE(agree(a.adjoint() * least, x, 4 * x.norm(), type));
+    const host_matrix projected = q * (q.adjoint() * least);
+    EXPECT_TRUE(agree(projected, least, least.norm() * 16 / static_cast<double>(rows), type));
+  }
+}
+
 // Few distinct values give ties, zero pivots and dependent columns.
 TEST(Factorisations, AnyMatrixOfSmallIntegers) {
   EXPECT_TRUE(rc::check([] {
@@ -187,6 +210,43 @@ TEST(Batches, TakeAsManyLaunchesAsOneMatrixAndBroadcast) {
     EXPECT_TRUE(solves(host_matrix(gram(index)), by_cholesky(index), b));
     EXPECT_TRUE(solves(host_matrix(a(0)), with_first(index), one));
   }
+}
+
+TEST(Batches, SmallSystemsAreSolvedInOneLaunch) {
+  constexpr std::int64_t count = 67;
+  for (const dtype type : matrix_types()) {
+    for (const std::int64_t size : is_sweep() ? cr::dims{1, 2, 3, 4, 5} : cr::dims{3}) {
+      const auto batch_of = [&](std::int64_t columns) -> cr::array {
+        return cr::reshape(host_matrix::random(count * size, columns, type, columns).upload(type),
+                           {count, size, columns});
+      };
+      const cr::array a = batch_of(size);
+      const cr::array b = batch_of(7);
+      cr::array x;
+      EXPECT_EQ(counted([&] { x = cr::solve(a, b); }).launches, 1);
+      const cr::array inverses = cr::inv(a);
+      for (const std::int64_t index : {0, 1, 63, 64, 66}) {
+        const host_matrix one(a(index));
+        EXPECT_TRUE(solves(one, x(index), host_matrix(b(index))));
+        EXPECT_TRUE(solves(one, inverses(index), {size, size, 1}));
+      }
+    }
+  }
+}
+
+TEST(Batches, OfTinySystemsNameTheirFlaws) {
+  const auto with_last = [](const doubles& last) {
+    doubles elements = random_values(19L * 9);
+    elements.insert(elements.end(), last.begin(), last.end());
+    return upload(elements, {20, 3, 3});
+  };
+  EXPECT_TRUE(fails_with([&] { cr::inv(with_last({1, 2, 3, 4, 5, 6, 7, 8, 9})); },
+                         "singular to working precision at pivot 2 of matrix 19"));
+  EXPECT_TRUE(fails_with([&] { cr::inv(with_last({INFINITY, 0, 0, 0, 1, 0, 0, 0, 1})); },
+                         "pivot 0 of matrix 19 meets NaN"));
+  EXPECT_TRUE(
+      fails_with([&] { cr::solve(with_last({0, 1, 0, 0, 0, 1, 1, 0, 0}), upload({1, NAN, 1})); },
+                 "right-hand side holds NaN"));
 }
 
 TEST(Factorisations, WaitOnceWhateverTheSize) {
@@ -236,13 +296,21 @@ TEST(Factorisations, RefuseBadOperands) {
 
 TEST(Factorisations, PromoteTypes) {
   const cr::array x = cr::solve(cr::from_host({2, 0, 0, 4}, {2, 2}), cr::from_host({1, 1}));
-  EXPECT_EQ(x.dtype(), has_f64() ? dtype::f64 : dtype::f32);
+  EXPECT_EQ(x.dtype(), widest_float());
   EXPECT_TRUE(all_close(x, doubles{0.5, 0.25}));
+}
+
+TEST(Factorisations, AreAsPreciseAsTheRightSide) {
+  SKIP_WITHOUT_F64();
+  const host_matrix a = host_matrix::random(7, 7, dtype::c64);
+  const host_matrix b = host_matrix::random(7, 1, dtype::c128, 2);
+  EXPECT_TRUE(solves(a, cr::solve(a.upload(dtype::c64), b.upload(dtype::c128)), b));
+  EXPECT_TRUE(solves(a, cr::lstsq(a.upload(dtype::c64), b.upload(dtype::c128)), b));
 }
 
 // Each height of a panel has its own kernel on a GPU.
 TEST(Factorisations, SweepOfTallPanels) {
-  if (!is_sweep()) GTEST_SKIP() << "set CLARET_SWEEP=1";
+  SKIP_UNLESS_SWEEP();
   for (const dtype type : matrix_types()) {
     for (const std::int64_t rows : {513, 1025, 2049, 4097, 6145, 8193, 16385}) {
       expect_qr(host_matrix::random(rows, 19, type), type);

@@ -56,9 +56,15 @@ TEST(Eigh, SmallMerge) {
   expect_eigh(a + a.adjoint(), dtype::f32);
 }
 
+TEST(Spectra, SmallRotations) {
+  const host_matrix a = host_matrix::random(5, 5, dtype::f32);
+  expect_eigh(a + a.adjoint(), dtype::f32);
+  expect_svd(a, dtype::f32);
+}
+
 TEST(Eigh, FindsHardSpectra) {
   for (const dtype type : matrix_types()) {
-    for (const std::int64_t size : matrix_sizes({0, 1, 67})) {
+    for (const std::int64_t size : matrix_sizes({0, 1, 7, 20, 67})) {
       const host_matrix random = host_matrix::random(size, size, type);
       expect_eigh(random + random.adjoint(), type);
       for (doubles values : hard_spectra(size, type)) {
@@ -87,7 +93,7 @@ TEST(Eigh, SeparatesGluedWilkinsonMatrices) {
 
 TEST(Svd, FindsHardSpectra) {
   for (const dtype type : matrix_types()) {
-    for (const std::int64_t size : matrix_sizes({0, 1, 35})) {
+    for (const std::int64_t size : matrix_sizes({0, 1, 7, 20, 35})) {
       for (const doubles& values : hard_spectra(size, type)) {
         const host_matrix a = with_singular_values(values, size + 3, type);
         EXPECT_TRUE(agree(column_of(expect_svd(a, type)), column_of(values), a.norm(), type));
@@ -105,7 +111,7 @@ TEST(Svd, IsStableOnARandomTriangle) {
 
 TEST(Svd, IsStableOnGradedRowsAndColumns) {
   for (const dtype type : matrix_types()) {
-    for (const std::int64_t size : matrix_sizes({35})) {
+    for (const std::int64_t size : matrix_sizes({12, 35})) {
       doubles grades = hard_spectra(size, type)[1];
       const host_matrix random = host_matrix::random(size, size, type);
       for (int turn = 0; turn < 2; ++turn, std::ranges::reverse(grades)) {
@@ -160,6 +166,30 @@ TEST(Spectra, TakeBatches) {
   EXPECT_TRUE(all_close(cr::eigvalsh(a), doubles{1, 3, 0, 0, 0, 200}, 1e-4));
   EXPECT_TRUE(all_close(cr::svdvals(a), doubles{3, 1, 0, 0, 200, 0}, 1e-4));
   EXPECT_THAT(cr::matrix_rank(a).to_host<std::int64_t>(), testing::ElementsAre(2, 0, 1));
+}
+
+TEST(Svd, TakesABatchOfLargerMatrices) {
+  for (const std::int64_t size : {35, 65}) {
+    const host_matrix a = host_matrix::random(2 * size, size, dtype::f32);
+    const cr::array both = cr::reshape(a.upload(dtype::f32), {2, size, size});
+    const cr::array values = cr::svdvals(both);
+    for (const int index : {0, 1})
+      EXPECT_TRUE(all_close(values(index), real_parts(cr::svdvals(both(index))), 1e-5));
+  }
+}
+
+TEST(Svd, TakesABatchOfVeryTallMatrices) {
+  constexpr std::int64_t rows = 2051;
+  const host_matrix a = host_matrix::random(2 * rows, 3, dtype::f32);
+  const cr::array both = cr::reshape(a.upload(dtype::f32), {2, rows, 3});
+  const auto [U, S, Vh] = cr::svd(both);
+  for (const int index : {0, 1}) {
+    const host_matrix u(U(index));
+    const host_matrix scaled = host_matrix::diagonal(real_parts(S(index))) * host_matrix(Vh(index));
+    EXPECT_TRUE(agree(u.adjoint() * u, {3, 3, 1}, 4, dtype::f32));
+    EXPECT_TRUE(
+        agree(u.adjoint() * host_matrix(both(index)), scaled, 4 * scaled.norm(), dtype::f32));
+  }
 }
 
 TEST(Spectra, RefuseBadOperands) {
