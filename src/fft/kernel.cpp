@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
+#include <ranges>
 #include <set>
 
 #include "codegen/kernel_writer.hpp"
@@ -10,13 +10,14 @@
 #include "fft/fft_fold.cl.hpp"
 #include "fft/fft_kernel.cl.hpp"
 #include "fft/fft_lanes.cl.hpp"
+#include "fft/fft_matrix_port.cl.hpp"
 #include "fft/fft_port.cl.hpp"
 #include "fft/fft_samples.cl.hpp"
 #include "fft/fft_stage.cl.hpp"
 #include "fft/fft_sweep_cpu.cl.hpp"
 #include "fft/fft_sweep_gpu.cl.hpp"
 #include "fft/fft_tile.cl.hpp"
-#include "fft/pass.hpp"
+#include "fft/ports.hpp"
 #include "fft/schedule.hpp"
 
 namespace claret::detail::fourier {
@@ -45,38 +46,16 @@ std::string place_function(order where) {
   return where == order::natural ? "natural_place" : "reversed_place";
 }
 
-const pass& pass_of(const node& anchor) { return static_cast<const pass&>(*anchor.anchor); }
-
-// Whether neighbours in memory belong to different lines of `samples`. The first of its inputs that
-// is not broadcast decides.
-bool runs_across_lines(const node& samples) {
-  const node* source = &samples;
-  while (source->kind == node_kind::elementwise || source->is_reshape()) {
-    const auto whole = std::ranges::find(source->inputs, samples.size, &node::size);
-    if (whole == source->inputs.end()) break;
-    source = whole->get();
-  }
-  const layout runs = layout_of(*source).collapsed();
-  const std::int64_t inner = samples.shape[2];
-  for (int axis = 0; axis < runs.shape.size(); ++axis) {
-    const std::int64_t step = runs.shape.product(axis + 1);  // In `samples`, along this run.
-    if (std::abs(runs.strides[axis]) == 1) return step < inner || step >= inner * samples.shape[1];
-  }
-  return inner > 1;
-}
-
 class chain_writer {
  public:
   explicit chain_writer(stage& out)
       : out_(out),
         kernel_(out, "fft"),
-        outer_(out.anchor().shape[0]),
-        inner_(out.anchor().shape[2]),
-        loads_across_(runs_across_lines(out.operand(0))),
-        plan_(pass_of(out.anchor()).line(), out.device()),
-        tile_(plan_, loads_across_ || inner_ > 1, out.draft().device) {
-    for (const node* anchor : out.anchors()) inverses_.push_back(pass_of(*anchor).inverse());
-  }
+        outer_(kind_of_pass(out.anchor()).outer),
+        inner_(kind_of_pass(out.anchor()).inner),
+        plan_(kind_of_pass(out.anchor()).line, out.device()),
+        ports_(ports_of(out, plan_)),
+        tile_(plan_, memory_access(out, ports_), out.draft().device) {}
 
   void launch() && {
     define_types();
@@ -87,9 +66,7 @@ class chain_writer {
     for (const radix_stage& stage : plan_.stages) radices.insert(stage.radix);
     for (const std::int64_t radix : radices) text_ += butterfly_source(radix, real_type(type()));
 
-    std::vector<bool> direct;
-    for (std::size_t port = 0; port <= last_port(); ++port) direct.push_back(is_direct(port));
-    const std::vector<phase> phases = schedule(plan_, inverses_, direct);
+    const std::vector<phase> phases = schedule(plan_, ports_);
     std::string earlier;
     for (std::size_t number = 0; number < phases.size(); ++number) {
       const phase& next = phases[number];
@@ -107,45 +84,6 @@ class chain_writer {
  private:
   bool on_gpu() const { return out_.device().gpu_skeletons; }
   dtype type() const { return plan_.line.type; }
-  std::size_t last_port() const { return inverses_.size(); }
-  bool after_inverse(std::size_t port) const { return port > 0 && inverses_[port - 1]; }
-  bool before_inverse(std::size_t port) const { return port < last_port() && inverses_[port]; }
-
-  // Between two transforms, hooks mostly read what all lines share, which suits a CPU's lanes.
-  bool is_across(std::size_t port) const {
-    if (port == 0) return loads_across_;
-    return inner_ > 1 || (port < last_port() && !on_gpu());
-  }
-
-  // A stage's accesses along a line come in runs, which must not be much shorter than a cache line.
-  bool is_direct(std::size_t port) const {
-    constexpr std::int64_t shortest_run = 8;
-    if (!on_gpu()) return false;
-    if (plan_.line.real && !is_real(port)) return true;  // Beside a fold.
-    if (plan_.uses_rader()) return false;
-    if (is_real(port) && (is_across(port) || inner_ > 1 || count_at(port) % 2 != 0)) return false;
-    const bool is_end = port == 0 || port == last_port();
-    return !is_end || is_across(port) || plan_.stages.front().span >= shortest_run;
-  }
-
-  bool gives_parts(std::size_t port) const {
-    return port > 0 && pass_of(samples_at(port)).gives_parts();
-  }
-  bool is_real(std::size_t port) const {
-    return !is_complex(samples_at(port).type) && !gives_parts(port);
-  }
-  std::int64_t count_at(std::size_t port) const { return samples_at(port).shape[1]; }
-
-  const node& samples_at(std::size_t port) const {
-    return port == 0 ? out_.operand(0) : *out_.anchors()[port - 1];
-  }
-
-  // The samples that a line of the tile has at a port, which may be more than pass through it.
-  std::int64_t room_at(std::size_t port) const {
-    const std::int64_t length = plan_.line.length;
-    if (!plan_.line.real) return length;
-    return is_real(port) ? 2 * length : length + 1;
-  }
 
   void define_types() {
     function_library& library = kernel_.library();
@@ -192,13 +130,13 @@ class chain_writer {
   }
 
   // What the texts of a port and of its sweep both need to know.
-  macros describe_port(std::size_t port) const {
-    return {{"IS_FIRST", port == 0},
-            {"IS_LAST", port == last_port()},
-            {"AFTER_INVERSE", after_inverse(port)},
-            {"BEFORE_INVERSE", before_inverse(port)},
-            {"SAMPLES", room_at(port)},
-            {"COUNT", count_at(port) < room_at(port) ? numbered("count", port) : "SAMPLES"}};
+  static macros describe(const port& at) {
+    return {{"IS_FIRST", at.is_first()},
+            {"IS_LAST", at.is_last},
+            {"AFTER_INVERSE", at.after_inverse},
+            {"BEFORE_INVERSE", at.before_inverse},
+            {"SAMPLES", at.room},
+            {"COUNT", at.count < at.room ? numbered("count", at.number) : "SAMPLES"}};
   }
 
   std::string parts_of_z(int lanes) {
@@ -211,62 +149,87 @@ class chain_writer {
     return library.pack(parts).text;
   }
 
+  void add_hook(const std::string& name, const port& at, const hook_form& form) {
+    if (at.is_first()) return kernel_.load_hook(name, *at.samples, form);
+    if (!at.spacing) return kernel_.store_hook(name, form, at.number - 1);
+    kernel_.store_hook("store_flat", {at.samples->shape}, at.number - 1);
+    kernel_.size("stride", at.spacing->strides[0]);
+    kernel_.size("pitch", at.spacing->strides[1]);
+    kernel_.define(name + "(outer, i, inner, z)",
+                   "store_flat(outer * stride + i * pitch + inner, z)");
+  }
+
+  std::string add_matrix_port(const port& at) {
+    const dims& shape = at.samples->shape;
+    std::string name = numbered("port", at.number);
+    add_hook(name + "_pass", at, {shape});
+    kernel_.size(numbered("rows", at.number), at.matrix.rows);
+    kernel_.size(numbered("frequencies", at.number), shape[1]);
+    const bool is_whole = shape[1] > at.matrix.rows * plan_.line.length / 2 && at.matrix.mirrored;
+    macros parameters = describe(at);
+    parameters.insert(parameters.end(), {{"PORT", name},
+                                         {"HOOK", name + "_pass"},
+                                         {"TRIMMED", !is_whole},
+                                         {"MIRRORED", at.matrix.mirrored},
+                                         {"ROWS", numbered("rows", at.number)},
+                                         {"FREQUENCIES", numbered("frequencies", at.number)}});
+    instantiate(fft_matrix_port_cl, parameters);
+    return name;
+  }
+
   // Returns the name of the port's function. Its hook handles `lanes` samples.
-  std::string add_port(std::size_t port, carries what, int lanes) {
-    const node& samples = samples_at(port);
-    std::string name = numbered(what == carries::vectors ? "vector_port" : "port", port);
+  std::string add_port(const port& at, carries what, int lanes) {
+    if (at.matrix.rows > 0) return add_matrix_port(at);
+    const bool paired = what == carries::pairs;
+    std::string name = numbered(what == carries::vectors ? "vector_port" : "port", at.number);
     const int crossing_axis = inner_ > 1 ? 2 : 0;
-    const int lane_axis = is_across(port) ? crossing_axis : 1;
-    const int parts = gives_parts(port) ? 2 : 1;
-    const hook_form form{{outer_, count_at(port), parts * inner_},
+    const int lane_axis = at.is_across && !paired ? crossing_axis : 1;
+    const int parts = at.gives_parts ? 2 : 1;
+    const hook_form form{{outer_, at.count, parts * inner_},
                          parts * lanes,
                          lane_axis,
                          lane_axis != 2 || inner_ % lanes == 0};
-    if (port == 0) {
-      kernel_.load_hook(name + "_pass", samples, form);
-    } else {
-      kernel_.store_hook(name + "_pass", form, port - 1);
-    }
+    add_hook(name + "_pass", at, form);
 
     // Vectors are only sent where samples exist.
-    const bool trimmed = what != carries::vectors && count_at(port) < room_at(port);
-    if (trimmed) kernel_.size(numbered("count", port), count_at(port));
-    const bool paired = what == carries::pairs;
+    const bool trimmed = what != carries::vectors && at.count < at.room;
+    if (trimmed) kernel_.size(numbered("count", at.number), at.count);
     const std::string value = kernel_.library().type(type(), paired ? 1 : lanes);
     using conversions = std::pair<std::string, std::string>;
     conversions convert{"z", "s"};
-    if (is_real(port)) convert = {"z.re", fmt::format("make_{}(s, 0)", value)};
+    if (at.is_real) convert = {"z.re", fmt::format("make_{}(s, 0)", value)};
     if (paired) convert = {"(root_t)(z.re, z.im)", "make_point(s.x, s.y)"};
-    if (gives_parts(port)) convert.first = parts_of_z(lanes);
-    macros parameters = describe_port(port);
-    parameters.insert(parameters.end(), {{"PORT", name},
-                                         {"HOOK", name + "_pass"},
-                                         {"PARTS", parts},
-                                         {"TRIMMED", trimmed},
-                                         {"VALUE", value},
-                                         {"SAMPLE", kernel_.library().type(samples.type, lanes)},
-                                         {"SAMPLES_PER_VALUE", paired ? 2 : 1},
-                                         {"TO_SAMPLE(z)", convert.first},
-                                         {"FROM_SAMPLE(s)", convert.second}});
+    if (at.gives_parts) convert.first = parts_of_z(lanes);
+    macros parameters = describe(at);
+    parameters.insert(parameters.end(),
+                      {{"PORT", name},
+                       {"HOOK", name + "_pass"},
+                       {"PARTS", parts},
+                       {"TRIMMED", trimmed},
+                       {"VALUE", value},
+                       {"SAMPLE", kernel_.library().type(at.samples->type, lanes)},
+                       {"SAMPLES_PER_VALUE", paired ? 2 : 1},
+                       {"TO_SAMPLE(z)", convert.first},
+                       {"FROM_SAMPLE(s)", convert.second}});
     instantiate(fft_port_cl, parameters);
     return name;
   }
 
   void add_sweep(const phase& sweep, std::size_t number) {
-    const std::size_t port = sweep.port;
-    macros parameters = describe_port(port);
+    const port& at = ports_[sweep.port];
+    macros parameters = describe(at);
     parameters.insert(parameters.end(), {{"PHASE", numbered("phase", number)},
                                          {"GET", numbered("get", number)},
                                          {"PUT", numbered("put", number)},
                                          {"PLACE", place_function(sweep.order)},
-                                         {"IS_REAL", is_real(port)},
-                                         {"ACROSS", is_across(port)},
-                                         {"PORT", add_port(port, carries::samples, 1)}});
+                                         {"IS_REAL", at.is_real},
+                                         {"ACROSS", at.is_across},
+                                         {"PORT", add_port(at, carries::samples, 1)}});
     if (!on_gpu()) {
-      const int lanes = is_across(port) || is_real(port) ? tile_.width : tile_.width / 2;
+      const int lanes = at.is_across || at.is_real ? tile_.width : tile_.width / 2;
       parameters.insert(parameters.end(), {{"VECTOR_WIDTH", lanes},
                                            {"VECTOR", kernel_.library().type(type(), lanes)},
-                                           {"VECTOR_PORT", add_port(port, carries::vectors, lanes)},
+                                           {"VECTOR_PORT", add_port(at, carries::vectors, lanes)},
                                            {"BY_LANES", numbered("by_lanes", number)}});
     }
     instantiate(fmt::format("{}{}", fft_samples_cl, on_gpu() ? fft_sweep_gpu_cl : fft_sweep_cpu_cl),
@@ -275,15 +238,17 @@ class chain_writer {
 
   // Adds the ports that a fold or a stage serves directly, and gives the macros that both have.
   macros prepare(const phase& work, std::size_t number) {
-    const auto direct_port = [&](std::size_t port) {
-      return is_real(port) ? add_port(port, carries::pairs, 2)
-                           : add_port(port, carries::samples, 1);
+    const auto direct_port = [&](const port& at) {
+      return at.is_real ? add_port(at, carries::pairs, 2) : add_port(at, carries::samples, 1);
     };
+    const port& leading = work.loads   ? ports_.front()
+                          : work.turns ? ports_[work.port]
+                                       : ports_.back();
     macros parameters{{"PHASE", numbered("phase", number)},
-                      {"ACROSS", work.loads ? loads_across_ : on_gpu() && inner_ > 1}};
-    if (work.loads) parameters.emplace_back("LOAD", direct_port(0));
-    if (work.turns) parameters.emplace_back("TURN", direct_port(work.port));
-    if (work.stores) parameters.emplace_back("STORE", direct_port(last_port()));
+                      {"ACROSS", on_gpu() && leading.is_across}};
+    if (work.loads) parameters.emplace_back("LOAD", direct_port(ports_.front()));
+    if (work.turns) parameters.emplace_back("TURN", direct_port(ports_[work.port]));
+    if (work.stores) parameters.emplace_back("STORE", direct_port(ports_.back()));
     return parameters;
   }
 
@@ -298,11 +263,12 @@ class chain_writer {
   void add_stage(const phase& work, std::size_t number) {
     const radix_stage& stage = plan_.stages[work.stage];
     // Where at most half of a line passes a port, as with Bluestein, the compiler can drop work.
-    const auto points_at = [&](std::size_t port) {
-      return 2 * count_at(port) <= room_at(port) ? ceil_div(stage.radix, 2) : stage.radix;
+    const auto points_at = [&](const port& at) {
+      return 2 * at.count <= at.room ? ceil_div(stage.radix, 2) : stage.radix;
     };
+    const bool is_across = std::ranges::any_of(ports_ | std::views::drop(1), &port::is_across);
     // Loads cost a GPU more than products do, the more so where large tiles leave it little cache.
-    const int gpu_root_step = inner_ > 1 ? 4 : 2;
+    const int gpu_root_step = is_across ? 4 : 2;
     macros parameters = prepare(work, number);
     parameters.insert(parameters.end(), {{"TWIDDLE", numbered("twiddle", number)},
                                          {"BUTTERFLY", numbered("butterfly", stage.radix)},
@@ -310,8 +276,8 @@ class chain_writer {
                                          {"SPAN", stage.span},
                                          {"STAGE_ROOTS", stage.first_root},
                                          {"ROOT_STEP", on_gpu() ? gpu_root_step : 1},
-                                         {"LOADED_POINTS", points_at(0)},
-                                         {"STORED_POINTS", points_at(last_port())},
+                                         {"LOADED_POINTS", points_at(ports_.front())},
+                                         {"STORED_POINTS", points_at(ports_.back())},
                                          {"TWIDDLES_BEFORE", work.twiddles_before},
                                          {"TWIDDLES_AFTER", work.twiddles_after},
                                          {"IN_MEMORY_ORDER", !on_gpu() && !work.correlates}});
@@ -323,10 +289,9 @@ class chain_writer {
   kernel_writer kernel_;
   std::int64_t outer_;
   std::int64_t inner_;
-  bool loads_across_;
   recipe plan_;
+  std::vector<port> ports_;
   tile_shape tile_;
-  std::vector<bool> inverses_;
   std::string text_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <mutex>
 
 #include "claret/error.hpp"
@@ -11,16 +13,19 @@
 namespace claret::detail::fourier {
 namespace {
 
-constexpr std::int64_t extended_bytes = 136 << 10;  // 16,384 points with their padding.
+// For 16,384 points with their padding, and for 28,672.
+constexpr std::array<std::int64_t, 2> extended_sizes{136 << 10, 226 << 10};
 
 struct verdict {
   std::once_flag asked;
   bool extends = false;
 };
 
+using verdicts = std::array<verdict, extended_sizes.size()>;
+
 // It goes round the device's counters, which should tell of the caller's work alone.
-bool passes_trial(device_state& device) try {
-  constexpr cl_int words = extended_bytes / sizeof(cl_int);
+bool passes_trial(std::int64_t bytes, device_state& device) try {
+  const auto words = static_cast<cl_int>(bytes / sizeof(cl_int));
   constexpr std::size_t work_items = 64;
   const program_ptr program =
       device.programs().get({fmt::format("#define WORDS {}\n{}", words, fft_trial_cl), "-w"});
@@ -43,13 +48,14 @@ bool passes_trial(device_state& device) try {
 
 std::int64_t local_memory_for(std::int64_t wanted, device_state& device) {
   const device_info& info = device.info();
-  if (wanted <= info.local_memory || wanted > extended_bytes ||
+  const auto* const size = std::ranges::lower_bound(extended_sizes, wanted);
+  if (wanted <= info.local_memory || size == extended_sizes.end() ||
       !info.has_extension("cl_nv_device_attribute_query")) {
     return info.local_memory;
   }
-  verdict& known = device.cache<verdict>();
-  std::call_once(known.asked, [&] { known.extends = passes_trial(device); });
-  return known.extends ? extended_bytes : info.local_memory;
+  verdict& known = device.cache<verdicts>().at(size - extended_sizes.begin());
+  std::call_once(known.asked, [&] { known.extends = passes_trial(*size, device); });
+  return known.extends ? *size : info.local_memory;
 }
 
 }  // namespace claret::detail::fourier

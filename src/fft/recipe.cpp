@@ -17,6 +17,7 @@ constexpr std::int64_t sector_bytes = 32;       // The least that a GPU moves to
 constexpr std::int64_t cache_line_bytes = 128;  // Also one row of the banks of local memory.
 constexpr std::int64_t warp = 32;
 constexpr std::int64_t largest_group = 512;
+constexpr std::int64_t largest_for_one_line = 640;  // It leaves the registers for a radix of 32.
 
 std::int64_t point_bytes(dtype type) { return static_cast<std::int64_t>(itemsize(type)); }
 
@@ -56,8 +57,11 @@ factors choose_radices(std::int64_t n, dtype type, const device_info& device) {
 
   // A GPU keeps up with its memory for three stages. After a first radix of 16, they meet no
   // conflicts in local memory.
-  const bool stretches = type == dtype::c64 && up_to(n, 16).size() > 3 && up_to(n, 25).size() <= 3;
-  const std::int64_t largest = stretches ? 25 : 16;
+  std::int64_t largest = 16;
+  for (const std::int64_t stretched : {25, n > 8192 ? 32 : 25}) {
+    if (type == dtype::c64 && up_to(n, largest).size() > 3 && up_to(n, stretched).size() <= 3)
+      largest = stretched;
+  }
   factors even = up_to(n, largest);
   if (even.size() < 3 || n % 16 != 0) return even;
   factors wide = up_to(n / 16, largest);
@@ -83,15 +87,21 @@ std::int64_t line_pitch_for(const recipe& plan, std::int64_t lines, bool interle
 }
 
 // Short lines fill a modest tile. Interleaved ones should cover whole cache lines, which is worth a
-// larger tile, and must cover whole sectors.
-std::int64_t wanted_lines(const recipe& plan, bool interleaved, const device_info& device) {
+// larger tile, and must cover whole sectors. Writing part of a sector costs as much as writing
+// three or four, so ragged runs should be longer still.
+std::int64_t wanted_lines(const recipe& plan, access memory, const device_info& device) {
   const std::int64_t point = point_bytes(plan.line.type);
   const std::int64_t line = plan.core * point * width_for(plan.line.type, device);
   const std::int64_t modest = power_of_two_in((16 << 10) / line);
   const std::int64_t large = power_of_two_in((64 << 10) / line);
-  if (!interleaved) return modest;
+  if (memory == access::along) return modest;
   if (!device.gpu_skeletons) return std::clamp<std::int64_t>(large, 4, 16);
-  return std::clamp(large, sector_bytes / point, std::max(cache_line_bytes / point, modest));
+  const std::int64_t sample = plan.line.real ? point / 2 : point;
+  const std::int64_t per_cache_line = cache_line_bytes / sample;
+  const std::int64_t least = sector_bytes / sample;
+  if (memory == access::across) return std::clamp(large, least, std::max(per_cache_line, modest));
+  return std::clamp(large < per_cache_line ? 2 * large : large, least,
+                    std::max(2 * per_cache_line, modest));
 }
 
 }  // namespace
@@ -122,18 +132,24 @@ bool fits_one_kernel(const line_kind& line, bool interleaved, device_state& devi
   return bytes <= tile_limit(bytes, device);
 }
 
-tile_shape::tile_shape(const recipe& plan, bool interleaved, device_state& device)
+bool fills_sectors(std::int64_t count, dtype type) {
+  return count * point_bytes(type) % sector_bytes == 0;
+}
+
+tile_shape::tile_shape(const recipe& plan, access memory, device_state& device)
     : width(width_for(plan.line.type, device.info())) {
   const device_info& info = device.info();
-  for (lines = wanted_lines(plan, interleaved, info);; lines /= 2) {
-    line_pitch = info.gpu_skeletons ? line_pitch_for(plan, lines, interleaved) : plan.cells() | 1;
+  for (lines = wanted_lines(plan, memory, info);; lines /= 2) {
+    line_pitch = info.gpu_skeletons ? line_pitch_for(plan, lines, memory != access::along)
+                                    : plan.cells() | 1;
     const std::int64_t bytes = lines * line_pitch * width * point_bytes(plan.line.type);
     if (lines == 1 || bytes <= tile_limit(bytes, device)) break;
   }
   // One butterfly of the largest radix for each work-item, or as few as the device allows.
   const std::int64_t radix = std::ranges::max(plan.stages, {}, &radix_stage::radix).radix;
   const std::int64_t butterflies = lines * plan.core / radix;
-  const std::int64_t most = std::min(largest_group, info.max_work_group_size);
+  const std::int64_t most =
+      std::min(lines == 1 ? largest_for_one_line : largest_group, info.max_work_group_size);
   const std::int64_t share = ceil_div(butterflies, ceil_div(butterflies, most));
   group_size = info.gpu_skeletons ? std::min(ceil_div(share, warp) * warp, most) : 1;
 }

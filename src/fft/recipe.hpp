@@ -44,10 +44,16 @@ struct recipe {
 /// `interleaved` if they run along any axis but the last.
 bool fits_one_kernel(const line_kind& line, bool interleaved, device_state& device);
 
+/// Whether a GPU can write `count` elements in a row without sharing a sector of its memory.
+bool fills_sectors(std::int64_t count, dtype type);
+
+/// How a kernel meets memory: only along its lines, also across them, or even with writes across
+/// them that start within sectors.
+enum class access : std::uint8_t { along, across, ragged };
+
 /// How a kernel's work is shared out.
 struct tile_shape {
-  /// Lines are `interleaved` if any global access runs across them.
-  tile_shape(const recipe& plan, bool interleaved, device_state& device);
+  tile_shape(const recipe& plan, access memory, device_state& device);
 
   int width;           ///< Lines in the lanes of one cell.
   std::int64_t lines;  ///< Lines of cells.

@@ -18,12 +18,12 @@ void add_stages(std::vector<phase>& phases, const recipe& plan, bool inwards) {
   }
 }
 
-std::vector<phase> separate_phases(const recipe& plan, const std::vector<bool>& inverses) {
+std::vector<phase> separate_phases(const recipe& plan, const std::vector<port>& ports) {
   order now = plan.uses_rader() ? order::rader : order::natural;
   std::vector<phase> phases{{sweep, now, 0}};
-  for (std::size_t link = 0; link < inverses.size(); ++link) {
-    if (plan.line.real && inverses[link])
-      phases.push_back({.does = fold, .order = now, .inverse = true});
+  for (std::size_t link = 0; link + 1 < ports.size(); ++link) {
+    const bool inverse = ports[link].before_inverse;
+    if (plan.line.real && inverse) phases.push_back({.does = fold, .order = now, .inverse = true});
     add_stages(phases, plan, now != order::reversed);
     if (plan.uses_rader()) {
       phases.back().correlates = true;
@@ -33,7 +33,7 @@ std::vector<phase> separate_phases(const recipe& plan, const std::vector<bool>& 
     } else {
       now = now == order::natural ? order::reversed : order::natural;
     }
-    if (plan.line.real && !inverses[link]) phases.push_back({fold, now});
+    if (plan.line.real && !inverse) phases.push_back({fold, now});
     phases.push_back({sweep, now, link + 1});
   }
   return phases;
@@ -41,15 +41,15 @@ std::vector<phase> separate_phases(const recipe& plan, const std::vector<bool>& 
 
 }  // namespace
 
-std::vector<phase> schedule(const recipe& plan, const std::vector<bool>& inverses,
-                            const std::vector<bool>& direct) {
-  std::vector<phase> separate = separate_phases(plan, inverses);
+std::vector<phase> schedule(const recipe& plan, const std::vector<port>& ports) {
+  std::vector<phase> separate = separate_phases(plan, ports);
   std::vector<phase> merged;
   for (std::size_t k = 0; k < separate.size(); ++k) {
     const phase& next = separate[k];
     const bool is_last = k + 1 == separate.size();
     // A lone stage can turn only once.
-    if (next.does != sweep || !direct[next.port] || (k > 0 && !is_last && merged.back().turns)) {
+    if (next.does != sweep || !ports[next.port].is_direct ||
+        (k > 0 && !is_last && merged.back().turns)) {
       merged.push_back(next);
     } else if (k == 0) {
       separate[1].loads = true;

@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
+#include "fft/ports.hpp"
 #include "fft/recipe.hpp"
 
 namespace claret::detail::fourier {
@@ -31,9 +31,8 @@ struct phase {
   bool stores = false;  ///< To the last port.
 };
 
-/// The phases for a chain of transforms, of which each is inverse or not. A port that is `direct`
-/// is served from the registers of the phases around it where that can be done, and not by a sweep.
-std::vector<phase> schedule(const recipe& plan, const std::vector<bool>& inverses,
-                            const std::vector<bool>& direct);
+/// The phases for the chain of transforms between `ports`. A direct port is served from the
+/// registers of the phases around it where that can be done, and not by a sweep.
+std::vector<phase> schedule(const recipe& plan, const std::vector<port>& ports);
 
 }  // namespace claret::detail::fourier

@@ -22,6 +22,12 @@ expr slice_along(const expr& x, int axis, const slice& range) {
   return x.at(subscripts);
 }
 
+// For the result of one pass that only the next one reads.
+expr realigned(expr x) {
+  node_ptr spaced = spaced_from_pass(*x.node());
+  return spaced ? reshape(expr(std::move(spaced)), x.shape()) : x;
+}
+
 // Transforms arrays of three axes along the middle one.
 class transformer {
  public:
@@ -50,12 +56,18 @@ class transformer {
     if (n % 2 == 0 && fits_one_kernel(pairs, is_interleaved(x), *device_)) {
       return one_pass(std::move(x), pairs, kept);
     }
+    if (const auto columns = real_columns(n, is_interleaved(x))) {
+      return inverse_ ? to_real_matrix(std::move(x), n / *columns, *columns, kept)
+                      : from_real_matrix(std::move(x), n / *columns, *columns, kept);
+    }
     if (!inverse_) {
       if (n % 2 == 1) return of_complex(astype(std::move(x), type_), n, kept);
       return resized(from_pairs(resized(std::move(x), 1, n), n), 1, kept);
     }
     const expr half = resized(std::move(x), 1, (n / 2) + 1);
     if (n % 2 == 0) return resized(to_pairs(half, n), 1, kept);
+    // In the real part of the result, a frequency can stand in for its mirror image.
+    if (on_gpu()) return real(of_complex(where(is_first(half), real(half), 2 * half), n, kept));
     const expr mirrored = conj(slice_along(half, 1, {{}, 0, -1}));
     return real(of_complex(
         concatenate({real(first_of(half)), slice_along(half, 1, {1}), mirrored}, 1), n, kept));
@@ -66,6 +78,9 @@ class transformer {
 
   static bool is_interleaved(const expr& x) { return x.shape()[2] > 1; }
   static expr first_of(const expr& x) { return slice_along(x, 1, {0, 1}); }
+  static expr is_first(const expr& x) {
+    return reshape(arange(x.shape()[1], dtype::i32, x.device()), {-1, 1}) == 0;
+  }
   static expr along_lines(node_ptr table) { return reshape(expr(std::move(table)), {-1, 1}); }
 
   static std::int64_t chirp_length(std::int64_t n) { return fast_length((2 * n) - 1); }
@@ -80,9 +95,16 @@ class transformer {
     return expr(make_pass(std::move(x).node(), line, inverse_, kept, device_));
   }
 
+  // The middle two axes of `x` are the stored rows of `matrix`.
+  expr along_rows(const expr& x, const matrix_kind& matrix, std::int64_t kept) const {
+    const std::int64_t columns = x.shape()[2];
+    const expr lines = reshape(x, {-1, columns, x.shape()[3]});
+    return expr(make_matrix_pass(lines.node(), {columns, type_}, inverse_, matrix, kept, device_));
+  }
+
   // The length of the last pass, if `n` is best split. The inverse of two passes takes them in the
   // opposite order, so that its first can share a kernel with the last of a forward transform.
-  std::optional<std::int64_t> last_length(std::int64_t n, bool interleaved) const {
+  std::optional<std::int64_t> last_length(std::int64_t n, bool interleaved, int passes = 2) const {
     const std::int64_t rough = rough_part(n);
     if (rough > 1) {
       const auto is_one_kernel = [&](std::int64_t length, bool across) {
@@ -93,7 +115,7 @@ class transformer {
     const std::vector<std::int64_t> candidates = divisors(n / rough);
     // A CPU can prefetch only a few dozen rows at once, so it likes the matrix wide.
     const std::int64_t preferred = on_gpu() ? 1 : std::min<std::int64_t>(1024, n / 16);
-    for (int passes = 2;; ++passes) {
+    for (;; ++passes) {
       const std::int64_t even_share = std::llround(std::pow(n, 1.0 / passes));
       const std::int64_t bound = passes == 2 ? std::max(even_share, preferred) : even_share;
       const std::int64_t last = *std::prev(std::ranges::upper_bound(candidates, bound));
@@ -104,43 +126,86 @@ class transformer {
     }
   }
 
+  // The same for a real transform, if it is best seen as a matrix of real columns. If `n` is even,
+  // so is their length. An inverse can untangle pairs as it loads them, which is quicker.
+  std::optional<std::int64_t> real_columns(std::int64_t n, bool interleaved) const {
+    const std::int64_t points = n % 2 == 0 ? n / 2 : n;
+    if (!on_gpu() || (inverse_ && n % 2 == 0) || points == 1 || fits(points, interleaved))
+      return {};
+    // Beyond this, a tile holds too few columns of real samples to fill a sector of memory.
+    constexpr std::int64_t most_in_two_passes = 1 << 22;
+    return transformer(type_, false, device_)
+        .last_length(points, interleaved, points > most_in_two_passes ? 3 : 2);
+  }
+
+  // The lines of `x` as matrices, of which the middle axis counts the rows that hold samples.
+  static expr as_matrix(expr x, std::int64_t columns) {
+    const std::int64_t outer = x.shape()[0];
+    const std::int64_t filled_rows = ceil_div(x.shape()[1], columns);
+    return reshape(resized(std::move(x), 1, filled_rows * columns), {outer, filled_rows, -1});
+  }
+
   // Transforms down the columns of a matrix, twiddles, and transforms along its rows (Gentleman and
   // Sande, 1966). It gives at least `kept` results.
   expr in_two_steps(expr x, std::int64_t n, std::int64_t columns, std::int64_t kept) const {
     const std::int64_t outer = x.shape()[0];
     const std::int64_t inner = x.shape()[2];
     const std::int64_t rows = n / columns;
-    const std::int64_t filled_rows = ceil_div(x.shape()[1], columns);
-    x = reshape(resized(std::move(x), 1, filled_rows * columns), {outer, filled_rows, -1});
-    x = reshape(of_complex(std::move(x), rows, rows), {outer, rows, columns, inner});
-    x = twiddled(transpose(std::move(x), {0, 2, 1, 3}));
-    x = of_complex(reshape(std::move(x), {outer, columns, -1}), columns, ceil_div(kept, rows));
-    return reshape(std::move(x), {outer, -1, inner});
+    x = realigned(of_complex(as_matrix(std::move(x), columns), rows, rows));
+    x = reshape(std::move(x), {outer, rows, columns, inner});
+    // Cutting the results within a row would take a pass of its own.
+    if (on_gpu() && kept % rows != 0) return along_rows(twiddled(std::move(x), rows), {rows}, kept);
+    x = swapaxes(std::move(x), 1, 2);
+    for (const expr& factors : twiddles(rows, rows, columns))
+      x = std::move(x) * swapaxes(factors, 0, 1);
+    x = reshape(std::move(x), {outer, columns, -1});
+    return reshape(of_complex(std::move(x), columns, ceil_div(kept, rows)), {outer, -1, inner});
   }
 
-  // Multiplies element (j, k) of the middle two axes by root j k. With j in two digits, and in long
-  // transforms k too, the factors come from small tables.
-  expr twiddled(expr x) const {
-    const dims shape = x.shape();
-    const std::int64_t n = shape[1] * shape[2];
-    const std::int64_t low_j = n <= largest_table ? shape[1] : low_digit(shape[1]);
-    const std::int64_t low_k = low_j * shape[2] <= largest_table ? shape[2] : low_digit(shape[2]);
-    const dims digits{shape[0], shape[1] / low_j, low_j, shape[2] / low_k, low_k, shape[3]};
-    x = reshape(std::move(x), digits);
-    for (const int j : {1, 2}) {
-      for (const int k : {3, 4}) {
+  // Real columns have half spectra, which leaves half the rows to transform.
+  expr from_real_matrix(expr x, std::int64_t rows, std::int64_t columns, std::int64_t kept) const {
+    const dims half{x.shape()[0], (rows / 2) + 1, columns, x.shape()[2]};
+    x = realigned(of_real(as_matrix(std::move(x), columns), rows, half[1]));
+    return along_rows(twiddled(reshape(std::move(x), half), rows), {rows, true}, kept);
+  }
+
+  expr to_real_matrix(expr x, std::int64_t rows, std::int64_t columns, std::int64_t kept) const {
+    const dims half{x.shape()[0], (rows / 2) + 1, columns, x.shape()[2]};
+    x = expr(make_matrix_pass(x.node(), {columns, type_}, true, {rows, true}, columns, device_));
+    x = reshape(twiddled(reshape(std::move(x), half), rows), {half[0], half[1], -1});
+    x = of_real(std::move(x), rows, ceil_div(kept, columns));
+    return resized(reshape(std::move(x), {half[0], -1, half[3]}), 1, kept);
+  }
+
+  // The middle two axes of `x` are the first rows of a matrix.
+  expr twiddled(expr x, std::int64_t rows) const {
+    for (const expr& factors : twiddles(x.shape()[1], rows, x.shape()[2]))
+      x = std::move(x) * factors;
+    return x;
+  }
+
+  // Views whose product is root k j at (k, j), in the first `given` rows of a matrix. With j in two
+  // digits, and in long transforms k too, their tables are small.
+  std::vector<expr> twiddles(std::int64_t given, std::int64_t rows, std::int64_t columns) const {
+    std::vector<expr> all;
+    const std::int64_t low_j = given * columns <= largest_table ? columns : low_digit(columns);
+    const std::int64_t low_k = given * low_j <= largest_table ? given : low_digit(rows);
+    const dims digits{ceil_div(given, low_k), low_k, columns / low_j, low_j};
+    for (const int j : {2, 3}) {
+      for (const int k : {0, 1}) {
         if (digits[j] == 1 || digits[k] == 1) continue;
-        // The table is laid out like the matrix in memory, so that both are read in the same way.
-        const std::int64_t step = (j == 1 ? low_j : 1) * (k == 3 ? low_k : 1);
-        const dims extents{digits[k], digits[j]};
-        const expr table(twiddle_table(n, step, extents, inverse_, type_, device_));
-        dims spread{1, 1, 1, 1, 1, 1};
+        const std::int64_t step = (j == 2 ? low_j : 1) * (k == 0 ? low_k : 1);
+        const expr table(
+            twiddle_table(rows * columns, step, {digits[k], digits[j]}, inverse_, type_, device_));
+        dims spread{1, 1, 1, 1};
         spread[j] = digits[j];
         spread[k] = digits[k];
-        x = std::move(x) * reshape(transpose(reshape(table, extents)), spread);
+        const expr factors =
+            reshape(broadcast_to(reshape(table, spread), digits), {-1, columns, 1});
+        all.push_back(resized(factors, 0, given));
       }
     }
-    return x;
+    return all;
   }
 
   // A divisor near the square root, and if possible one that whole vectors fill.
@@ -197,7 +262,7 @@ class transformer {
   }
 
   expr to_pairs(const expr& half, std::int64_t n) const {
-    const expr is_end = reshape(arange(n / 2, dtype::i32, half.device()), {-1, 1}) == 0;
+    const expr is_end = is_first(slice_along(half, 1, {1}));
     const auto from_real_end = [&](const slice& range) {
       const expr z = slice_along(half, 1, range);
       return complex(real(z), where(is_end, 0, imag(z)));
@@ -244,6 +309,7 @@ expr transform(expr x, std::span<const axis_length> axes, direction way) {
   const std::size_t last = axes.size() - 1;
   for (std::size_t step = 0; step <= last; ++step) {
     const std::size_t k = way.inverse ? step : last - step;
+    if (step > 0) x = realigned(std::move(x));
     x = along_axis(std::move(x), axes[k], {way.inverse, way.real && k == last}, type);
   }
   return x;

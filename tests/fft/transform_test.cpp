@@ -9,6 +9,8 @@ using reference::matches;
 using reference::values;
 using support::fails_with;
 
+bool on_gpu() { return cr::default_device().info().gpu_skeletons; }
+
 // Evaluates `actual`, which must take `launches` kernels and no wait, and compares it.
 testing::AssertionResult takes(std::int64_t launches, const cr::expr& actual,
                                const values& expected) {
@@ -88,6 +90,12 @@ TEST(Fft, LargePrimeInDoublePrecision) {
   EXPECT_TRUE(matches(cr::fft(x.upload()), fft(x, 0)));
 }
 
+TEST(Fft, LongPrimeRowsTakeThreeKernelsOnAGpu) {
+  if (!on_gpu()) GTEST_SKIP() << "not for this device";
+  const values x = values::random({2, 30011}, dtype::c64);
+  EXPECT_TRUE(takes(3, cr::ifft(x.upload()), ifft(x, 1)));
+}
+
 TEST(Fft, RealRowsWhoseHalfHasNoKernel) {
   const values x = values::random({3, 236}, dtype::f32);
   const values half = values::random({3, 119}, dtype::c64);
@@ -98,8 +106,26 @@ TEST(Fft, RealRowsWhoseHalfHasNoKernel) {
 TEST(Fft, LongRealRows) {
   const values x = values::random({2, 270'000}, dtype::f32);
   const values half = values::random({2, 135'001}, dtype::c64);
-  EXPECT_TRUE(takes(3, cr::rfft(x.upload()), rfft(x, 1)));
+  EXPECT_TRUE(takes(on_gpu() ? 2 : 3, cr::rfft(x.upload()), rfft(x, 1)));
   EXPECT_TRUE(takes(2, cr::irfft(half.upload()), irfft(half, 1, 270'000)));
+}
+
+TEST(Fft, LongRealRowsOfOddLengthArePadded) {
+  if (!on_gpu()) GTEST_SKIP() << "a CPU transforms them as complex rows";
+  constexpr std::int64_t n = 50'625;
+  const values x = values::random({2, 40'001}, dtype::f32);
+  const values half = values::random({2, 20'001}, dtype::c64);
+  EXPECT_TRUE(takes(2, cr::rfft(x.upload(), n), rfft(x.resized(1, n), 1)));
+  EXPECT_TRUE(takes(2, cr::irfft(half.upload(), n), irfft(half, 1, n)));
+}
+
+// These take two steps in 48 KiB of local memory, and share their middle kernel.
+TEST(Fft, SmallFilterOfRealColumns) {
+  const values x = values::random({1575, 4}, dtype::f32);
+  const values h = values::random({788, 4}, dtype::c64, 2);
+  const cr::expr filtered = cr::irfft(cr::rfft(x.upload(), {}, 0) * h.upload(), 1575, 0);
+  EXPECT_TRUE(matches(filtered, irfft(rfft(x, 0) * h, 0, 1575)));
+  EXPECT_LE(support::launches_for(filtered), 3);
 }
 
 TEST(Fft, RealMatricesWithOddSides) {
@@ -107,6 +133,12 @@ TEST(Fft, RealMatricesWithOddSides) {
   const values h = values::random({5, 5}, dtype::c64, 2);
   EXPECT_TRUE(takes(3, cr::irfft2(cr::rfft2(x.upload()) * h.upload(), {5, 9}),
                     irfft(ifft(fft(rfft(x, 1), 0) * h, 0), 1, 9)));
+}
+
+// A GPU leaves gaps between the rows of 129 frequencies.
+TEST(Fft, SmallRealMatricesWithWideRows) {
+  const values half = values::random({2, 3, 129}, dtype::c64);
+  EXPECT_TRUE(takes(2, cr::irfft2(half.upload()), irfft(ifft(half, 1), 2, 256)));
 }
 
 TEST(Fft, ViewsAndMagnitudesNeedNoKernelOfTheirOwn) {
