@@ -168,7 +168,7 @@ expr resize(expr x, const dims& shape, interpolation mode, bool align_corners) {
   for (int axis = 0; axis < shape.size(); ++axis) {
     if (shape[axis] == x.shape()[axis]) continue;
     const auto both = interpolate_planes(x, axis, std::span(places).subspan(axis), {.mode = mode});
-    x = both ? *both : resample(std::move(x), axis, places[axis], {.mode = mode});
+    x = both ? *both : resample(x, axis, places[axis], {.mode = mode});
   }
   return x;
 }
