@@ -24,6 +24,9 @@ std::int64_t divisor_of(const node& value, const node& input) {
     case node_kind::partials:
     case node_kind::barrier: return 1;
     case node_kind::view: return repetition(value, input.size);
+    case node_kind::gather:
+      if (&input == &value.input(0)) return access::anywhere;
+      [[fallthrough]];
     case node_kind::elementwise:
       return repetition(layout::row_major(input.shape).broadcast_to(value.shape), input.size);
     default: return access::anywhere;
