@@ -61,6 +61,21 @@ void expect_top(const cr::array& a, std::int64_t k, bool largest) {
 TEST(Sort, SmallRowsAndOneMerge) {
   expect_sorted(sample(7, 13, f32));
   expect_top(sample(1, 4200, f32), 50, true);
+  expect_top(sample(1, 4200, f32), 4000, true);
+}
+
+TEST(Sort, LongRowsGoByTheirDigitsOnAGpu) {
+  const cr::device gpu = cr::open_device(std::to_string(cr::default_device().info().index),
+                                         {.emulate = cr::emulation::gpu});
+  const cr::array a = sample(2, 20011, i16);
+  EXPECT_TRUE(
+      all_close(cr::argsort(a.to(gpu)), rank_on_host(download(a), 20011, 20011, false).indices));
+}
+
+TEST(Sort, ShortRowsTakeOneLaunch) {
+  const cr::array a = sample(70, 33, f32);
+  EXPECT_EQ(launches_for(cr::sort(a)), 1);
+  EXPECT_EQ(counted([&] { cr::top_k(a, 5); }).launches, 1);
 }
 
 TEST(Sort, IsStableAtAwkwardSizes) {

@@ -1,5 +1,8 @@
 #include "array/sorting/key_sort.hpp"
 
+#include <fmt/core.h>
+
+#include "array/sorting/passes.hpp"
 #include "runtime/fail.hpp"
 
 namespace claret::detail {
@@ -8,31 +11,33 @@ namespace {
 // Leaves the kernels' 32-bit places room to overshoot.
 constexpr std::int64_t longest_row = 2'000'000'000;
 
+// Its first result is the order if that is wanted, and the keys then come second.
 class key_sort final : public skeleton {
  public:
-  key_sort(const sort_request& request, std::int64_t size) : request_(request), size_(size) {}
+  key_sort(const sort_request& request, const result_spec& keys) : request_(request), keys_(keys) {}
 
   std::string_view name() const override { return "sort"; }
 
   void add_to_key(std::vector<std::int64_t>& key) const override {
-    key.insert(key.end(), {request_.bits, request_.with_order ? 1 : 0});
+    key.insert(key.end(), {request_.bits, request_.with_order ? 1 : 0, request_.with_keys ? 1 : 0});
   }
 
   contract terms() const override {
-    contract made{.operands = {front::plain}};
-    if (request_.with_order) made.extra_results.push_back({dtype::i32, size_});
+    contract made{.operands = {front::anything}, .tail = true};
+    if (request_.with_order && request_.with_keys) made.extra_results.push_back(keys_);
     return made;
   }
 
   void emit(stage& out) const override {
-    if (size_ == 0) return;
+    if (keys_.size == 0) return;
     sort_passes passes(out, request_);
-    (out.device().gpu_skeletons ? emit_gpu_sort : emit_cpu_sort)(passes);
+    if (!out.device().gpu_skeletons) return emit_cpu_sort(passes);
+    (prefers_radix_sort(passes) ? emit_radix_sort : emit_merge_sort)(passes);
   }
 
  private:
   sort_request request_;
-  std::int64_t size_;
+  result_spec keys_;
 };
 
 }  // namespace
@@ -43,37 +48,50 @@ sorted_keys make_key_sort(node_ptr keys, const sort_request& request) {
     fail("{} elements are too many to sort; the limit is {}", shape.back(), longest_row);
   }
   shape[shape.size() - 1] = request.keep;
-  const dtype type = keys->type;
-  const node_ptr sorted = make_anchor(std::make_shared<key_sort>(request, shape.product()),
-                                      {std::move(keys)}, type, shape);
-  return {sorted, request.with_order ? make_result(sorted, 1, shape) : nullptr};
+  const auto sorter = std::make_shared<key_sort>(request, result_spec{keys->type, shape.product()});
+  const dtype type = request.with_order ? dtype::i32 : keys->type;
+  const node_ptr first = make_anchor(sorter, {std::move(keys)}, type, shape);
+  if (!request.with_order) return {first, nullptr};
+  return {request.with_keys ? make_result(first, 1, shape) : nullptr, first};
 }
 
 sort_passes::sort_passes(stage& out, const sort_request& request)
     : out(out),
       request(request),
       rows(out.anchor().size / request.keep),
-      length(out.operand(0).shape.back()),
-      keys_(out.slot_of(out.operand(0))) {}
+      length(out.operand(0).shape.back()) {}
 
 void sort_passes::read(kernel_writer& kernel) const {
-  kernel.define("KEY", kernel.library().type(out.anchor().type));
+  kernel.define("KEY", kernel.library().type(key_type()));
   kernel.size("row_length", length);
+  if (keys_ == none) return kernel.load_hook("key_at", out.operand(0), {{rows * length}});
   kernel.pointer("keys_in", keys_, false);
+  kernel.define("key_at(at)", "keys_in[at]");
 }
 
 void sort_passes::read_and_write(kernel_writer& kernel, std::int64_t kept_length, bool last) {
   read(kernel);
   kernel.define("WITH_ORDER", request.with_order ? 1 : 0);
-  if (order_ >= 0) kernel.pointer("order_in", order_, false);
-  kernel.define("ORDER_IN(at, place)", order_ >= 0 ? "order_in[at]" : "(place)");
+  if (order_ != none) kernel.pointer("order_in", order_, false);
+  kernel.define("origin_at(at, place)", order_ != none ? "order_in[at]" : "(place)");
   length = kept_length;
   kernel.size("kept_length", length);
-  keys_ = last ? out.result_slot(0) : out.scratch(out.anchor().type, rows * length);
-  kernel.pointer("keys_out", keys_, true);
-  if (!request.with_order) return kernel.define("order_out", "((__global int*)0)");
-  order_ = last ? out.result_slot(1) : out.scratch(dtype::i32, rows * length);
-  kernel.pointer("order_out", order_, true);
+
+  std::string put;
+  const auto put_into = [&](const std::string& name, int slot) {
+    kernel.pointer(name + "s_out", slot, true);
+    put += fmt::format(", {0}s_out[at] = ({0})", name);
+    return slot;
+  };
+  if (last) {
+    kernel.store_hook("store", {{rows * length}});
+    put = request.with_order ? ", store(at, origin)" : ", store(at, key)";
+    if (request.with_order && request.with_keys) put_into("key", out.result_slot(1));
+  } else {
+    put_into("key", place_keys());
+    if (request.with_order) order_ = put_into("origin", out.scratch(dtype::i32, rows * length));
+  }
+  kernel.define("put(at, key, origin)", fmt::format("((void)0{})", put));
 }
 
 }  // namespace claret::detail

@@ -1,12 +1,11 @@
-// Merging along the merge path (Odeh, Green, Mwassi, Shmueli and Birk, 2012).
+// Merging along the merge path (Odeh, Green, Mwassi, Shmueli and Birk, 2012). A work-item holds
+// ITEMS consecutive keys; that number is odd, so that neighbours meet different banks.
 #define TILE (GROUP_SIZE * ITEMS)
 
-// A gap after every 32 keeps the work-items' consecutive items out of each other's banks.
-#define AT(place) ((place) + ((place) >> 5))
-#define TILE_ROOM AT(TILE + ITEMS + 1)
-#define DECLARE_TILE()         \
-  __local KEY keys[TILE_ROOM]; \
-  __local int order[WITH_ORDER ? TILE_ROOM : 1]
+// A merge reads a little past the end of its runs.
+#define DECLARE_TILE()                \
+  __local KEY keys[TILE + ITEMS + 1]; \
+  __local ushort order[WITH_ORDER ? TILE + ITEMS + 1 : 1]
 
 // Declares `split`: how many of the first `taken` merged keys come from the left run.
 #define FIND_SPLIT(Place, KEY_AT, middle, end, taken)                       \
@@ -18,58 +17,37 @@
     high = stays ? high : probe;                                            \
   }
 
-// Writes this work-item's items into the tile.
-INLINE void publish(__local KEY* keys, __local int* order, const KEY* mine, const int* origins) {
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k) {
-    keys[AT(LOCAL_RANK * ITEMS + k)] = mine[k];
-    if (WITH_ORDER) order[AT(LOCAL_RANK * ITEMS + k)] = origins[k];
-  }
-}
-
-// Takes the items that follow the first `taken` in the merge of two runs. These begin at `first`
-// in the tile, and meet and end at `middle` and `end` after that.
-INLINE void merge(__local const KEY* keys, __local const int* order, const int first,
-                  const int middle, const int end, const int taken, KEY* mine, int* origins) {
-#define TILE_KEY(place) keys[AT(first + (place))]
+// Takes the keys that follow the first `taken` in the merge of two runs, which meet at `middle`,
+// and tells where each was.
+INLINE void merge(__local const KEY* keys, const int middle, const int end, const int taken,
+                  KEY* mine, int* places) {
+#define TILE_KEY(place) keys[place]
   FIND_SPLIT(int, TILE_KEY, middle, end, taken)
   int left = split;
   int right = middle + taken - split;
-  KEY left_key = TILE_KEY(left);
-  KEY right_key = TILE_KEY(right);
+  KEY left_key = keys[left];
+  KEY right_key = keys[right];
 #pragma unroll
-  for (int k = 0; k < ITEMS; ++k) {
+  for (int k = 0; k < KEPT_ITEMS; ++k) {
     const bool from_left = (right >= end) | ((left < middle) & (left_key <= right_key));
-    const int place = from_left ? left : right;
-    const KEY next = TILE_KEY(place + 1);
     mine[k] = from_left ? left_key : right_key;
-    if (WITH_ORDER) origins[k] = order[AT(first + place)];
-    left += from_left;
-    right += !from_left;
+    places[k] = from_left ? left : right;
+    const KEY next = keys[places[k] + 1];
+    left = from_left ? places[k] + 1 : left;
+    right = from_left ? right : places[k] + 1;
     left_key = from_left ? next : left_key;
     right_key = from_left ? right_key : next;
   }
 }
 
-#ifdef MERGE_TILE
-// One tile of the merge of two runs.
-typedef struct {
-  index_t source, target;  // Where the pair begins.
-  index_t middle, end;     // Of the pair.
-  index_t from, to;        // Of the tile in the merged pair.
-} merge_task;
-
-INLINE merge_task task_of(CONTEXT_PARAMETERS, const index_t tile, const index_t target_length) {
-  const index_t row = tile / tiles_in_row;
-  const index_t pair = tile % tiles_in_row / tiles_in_pair;
-  const index_t end = min(2 * run, row_length - pair * 2 * run);
-  const index_t from = tile % tiles_in_row % tiles_in_pair * MERGE_TILE;
-  const merge_task task = {row * row_length + pair * 2 * run,
-                           row * target_length + pair * kept,
-                           min(run, end),
-                           end,
-                           from,
-                           min(from + MERGE_TILE, min(end, kept))};
-  return task;
+// Writes the first `count` of this work-item's keys into the tile, once all have read theirs.
+INLINE void publish(__local KEY* keys, __local ushort* order, const int first, const int count,
+                    const KEY* mine, const int* origins) {
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (int k = 0; k < KEPT_ITEMS; ++k) {
+    if (k < count) keys[first + k] = mine[k];
+    if (WITH_ORDER && k < count) order[first + k] = origins[k];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
 }
-#endif

@@ -1,41 +1,42 @@
-// Each work-group makes one tile of a merged pair, from the parts of the two runs that `splits`
-// name.
+// Each work-group makes one tile of the merge of a pair of runs.
 KERNEL {
   DECLARE_TILE();
+  __local index_t splits[2];
   BEGIN();
-  const merge_task task = task_of(CONTEXT, get_group_id(0), kept_length);
-  const index_t left = splits[2 * get_group_id(0)];
-  const int middle = splits[2 * get_group_id(0) + 1] - left;
-  const int end = task.to - task.from;
-  const index_t right = task.middle + task.from - left;
+  const int rank = LOCAL_RANK;
+  const index_t row = (index_t)get_group_id(0) / tiles_in_row;
+  const index_t tile = (index_t)get_group_id(0) % tiles_in_row;
+  const index_t pair = tile / tiles_in_pair;
+  const index_t source = row * row_length + pair * 2 * run;
+  const index_t pair_end = min(2 * run, row_length - pair * 2 * run);
+  const index_t pair_middle = min(run, pair_end);
+  const index_t from = tile % tiles_in_pair * TILE;
+  const int end = min(min(pair_end, kept) - from, (index_t)TILE);
+  if (rank < 2) {
+    const index_t taken = from + rank * end;
+#define PAIR_KEY(place) key_at(source + (place))
+    FIND_SPLIT(index_t, PAIR_KEY, pair_middle, pair_end, taken)
+    splits[rank] = split;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const int middle = splits[1] - splits[0];
+  const index_t left = source + splits[0];
+  const index_t right = source + pair_middle + from - splits[1];
+#define SOURCE_OF(item) (((item) < middle ? left : right) + (item))
+#pragma unroll
+  for (int k = 0; k < ITEMS; ++k)
+    keys[k * GROUP_SIZE + rank] = key_at(SOURCE_OF(min(k * GROUP_SIZE + rank, end - 1)));
+  barrier(CLK_LOCAL_MEM_FENCE);
 
   KEY mine[ITEMS];
-  int origins[ITEMS];
+  int places[ITEMS];
+  if (rank * ITEMS < end) merge(keys, middle, end, rank * ITEMS, mine, places);
+  publish(keys, order, rank * ITEMS, end - rank * ITEMS, mine, places);
+  const index_t target = row * kept_length + pair * kept + from;
 #pragma unroll
   for (int k = 0; k < ITEMS; ++k) {
-    const int item = min(k * GROUP_SIZE + (int)LOCAL_RANK, end - 1);
-    const index_t at = task.source + (item < middle ? left + item : right + item - middle);
-    mine[k] = keys_in[at];
-    origins[k] = ORDER_IN(at, 0);
-  }
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k) {
-    keys[AT(k * GROUP_SIZE + LOCAL_RANK)] = mine[k];
-    if (WITH_ORDER) order[AT(k * GROUP_SIZE + LOCAL_RANK)] = origins[k];
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  const int taken = LOCAL_RANK * ITEMS;
-  if (taken < end) merge(keys, order, 0, middle, end, taken, mine, origins);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  publish(keys, order, mine, origins);
-  barrier(CLK_LOCAL_MEM_FENCE);
-
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k) {
-    const int item = k * GROUP_SIZE + LOCAL_RANK;
-    if (item < end) {
-      keys_out[task.target + task.from + item] = keys[AT(item)];
-      if (WITH_ORDER) order_out[task.target + task.from + item] = order[AT(item)];
-    }
+    const int item = k * GROUP_SIZE + rank;
+    if (item < end) put(target + item, keys[item], origin_at(SOURCE_OF(order[item]), 0));
   }
 }

@@ -1,98 +1,90 @@
 #include <algorithm>
-#include <bit>
 
-#include "array/sorting/key_sort.hpp"
 #include "array/sorting/merge_common.cl.hpp"
 #include "array/sorting/merge_runs.cl.hpp"
-#include "array/sorting/merge_splits.cl.hpp"
 #include "array/sorting/merge_tiles.cl.hpp"
-#include "plan/map.hpp"
+#include "array/sorting/passes.hpp"
 
 // For GPUs: tiles are sorted in local memory, and then runs are merged in pairs. Of each run, only
 // the keys that can still be among the wanted ones are kept.
 namespace claret::detail {
 namespace {
 
-constexpr std::int64_t items_each = 8;
+constexpr std::int64_t largest_group = 512;
 
-std::int64_t largest_group(const sort_passes& passes, std::int64_t wanted) {
-  const device_info& device = passes.out.device();
-  const std::int64_t bytes =
-      itemsize(passes.out.anchor().type) + (passes.request.with_order ? 4 : 0);
-  const std::int64_t fitting = device.local_memory / ((items_each + 1) * bytes);
-  return std::min({wanted, device.max_work_group_size, power_of_two_from(fitting + 1) / 2});
-}
+// A work-group whose keys fit into local memory, with an odd number of them for each work-item.
+struct tiling {
+  tiling(const sort_passes& passes, std::int64_t most_work_items)
+      : items(std::min<std::int64_t>(passes.length | 1, 13)) {
+    constexpr std::int64_t kept_for_hooks = 2048;
+    const device_info& device = passes.out.device();
+    const std::int64_t bytes = itemsize(passes.key_type()) + (passes.request.with_order ? 2 : 0);
+    const std::int64_t fitting = (device.local_memory - kept_for_hooks) / (items * bytes) / 32 * 32;
+    const std::int64_t wanted = ceil_div(passes.length, items * 128) * 128;
+    group_size = std::min({wanted, most_work_items, fitting, device.max_work_group_size});
+    size = group_size * items;
+  }
+
+  void launch(kernel_writer& kernel, std::string_view text, std::int64_t groups,
+              std::int64_t kept) const {
+    kernel.define("ITEMS", items);
+    kernel.define("KEPT_ITEMS", std::min(items, kept));
+    kernel.size("kept", kept);
+    kernel.launch(std::string(merge_common_cl).append(text), grid::linear(groups, group_size));
+  }
+
+  std::int64_t items;
+  std::int64_t group_size;
+  std::int64_t size;
+};
 
 // What is left of a row when it is cut into runs of `span`, and each keeps at most `kept`.
 std::int64_t survivors(std::int64_t length, std::int64_t span, std::int64_t kept) {
   return (length / span * kept) + std::min(length % span, kept);
 }
 
-void launch_merging(kernel_writer& kernel, std::string_view text, const grid& range) {
-  kernel.define("ITEMS", items_each);
-  kernel.launch(std::string(merge_common_cl).append(text), range);
-}
-
 // Returns the length of the runs.
 std::int64_t sort_tiles(sort_passes& passes) {
-  const std::int64_t padded = power_of_two_from(std::max(passes.length, items_each));
-  const std::int64_t group_size =
-      largest_group(passes, std::clamp<std::int64_t>(padded / items_each, 128, 512));
-  const std::int64_t tile = group_size * items_each;
-  const std::int64_t span = std::min(padded, tile);
-  const std::int64_t runs = ceil_div(passes.length, span);
-  const std::int64_t kept = std::min(span, passes.request.keep);
+  const tiling tile(passes, largest_group);
+  const std::int64_t chunks = ceil_div(passes.length, tile.size);
+  const std::int64_t rows_each =
+      chunks > 1 ? 1 : tile.group_size / ceil_div(passes.length, tile.items);
+  const std::int64_t kept = std::min(tile.size, passes.request.keep);
 
   kernel_writer kernel(passes.out, "sort_tiles");
-  passes.read_and_write(kernel, survivors(passes.length, span, kept), runs == 1);
+  passes.read_and_write(kernel, survivors(passes.length, tile.size, kept), chunks == 1);
   kernel.size("rows", passes.rows);
-  kernel.size("runs", runs);
-  kernel.size("span_bits", std::countr_zero(static_cast<std::uint64_t>(span)));
-  kernel.size("kept", kept);
-  launch_merging(kernel, merge_tiles_cl,
-                 grid::linear(ceil_div(passes.rows * runs * span, tile), group_size));
+  kernel.size("rows_each", rows_each);
+  kernel.size("chunks", chunks);
+  tile.launch(kernel, merge_tiles_cl, ceil_div(passes.rows, rows_each) * chunks, kept);
   return kept;
 }
 
 // Returns the new length of the runs.
 std::int64_t merge_runs(sort_passes& passes, std::int64_t run) {
-  const std::int64_t group_size = largest_group(passes, 256);
-  const std::int64_t tile = group_size * items_each;
+  const tiling tile(passes, 128);
   const std::int64_t kept = std::min(2 * run, passes.request.keep);
-  const std::int64_t tiles_in_pair = ceil_div(kept, tile);
+  const std::int64_t tiles_in_pair = ceil_div(kept, tile.size);
   const std::int64_t tiles_in_row = (passes.length / (2 * run) * tiles_in_pair) +
-                                    ceil_div(std::min(passes.length % (2 * run), kept), tile);
-  const std::int64_t tiles = passes.rows * tiles_in_row;
-  const int splits = passes.out.scratch(dtype::i32, 2 * tiles);
-  const auto describe = [&](kernel_writer& kernel, bool writes_splits) {
-    kernel.pointer("splits", splits, writes_splits);
-    kernel.define("MERGE_TILE", tile);
-    kernel.size("run", run);
-    kernel.size("kept", kept);
-    kernel.size("tiles_in_pair", tiles_in_pair);
-    kernel.size("tiles_in_row", tiles_in_row);
-    kernel.size("tiles", tiles);
-  };
+                                    ceil_div(std::min(passes.length % (2 * run), kept), tile.size);
 
-  kernel_writer searching(passes.out, "find_splits");
-  passes.read(searching);
-  describe(searching, true);
-  searching.define("WITH_ORDER", 0);
-  const std::int64_t searchers = std::min<std::int64_t>(64, group_size);
-  launch_merging(searching, merge_splits_cl,
-                 grid::linear(ceil_div(2 * tiles, searchers), searchers));
-
-  kernel_writer merging(passes.out, "merge_runs");
-  passes.read_and_write(merging, survivors(passes.length, 2 * run, kept), passes.length <= 2 * run);
-  describe(merging, false);
-  launch_merging(merging, merge_runs_cl, grid::linear(tiles, group_size));
+  kernel_writer kernel(passes.out, "merge_runs");
+  passes.read_and_write(kernel, survivors(passes.length, 2 * run, kept), passes.length <= 2 * run);
+  kernel.size("run", run);
+  kernel.size("tiles_in_pair", tiles_in_pair);
+  kernel.size("tiles_in_row", tiles_in_row);
+  tile.launch(kernel, merge_runs_cl, passes.rows * tiles_in_row, kept);
   return kept;
 }
 
 }  // namespace
 
-void emit_gpu_sort(sort_passes& passes) {
-  for (std::int64_t run = sort_tiles(passes); run < passes.length;) run = merge_runs(passes, run);
+void emit_merge_sort(sort_passes& passes) {
+  std::int64_t run = sort_tiles(passes);
+  // A tile that holds many runs joins them in one launch.
+  while (run < passes.length && 4 * run <= tiling(passes, largest_group).size)
+    run = sort_tiles(passes);
+  while (run < passes.length) run = merge_runs(passes, run);
 }
 
 }  // namespace claret::detail

@@ -1,29 +1,30 @@
-// Sorts runs of 2^span_bits keys. A tile holds one run of a long row, or several short rows, each
-// filled up with keys that stay last.
-KERNEL {
-  DECLARE_TILE();
-  BEGIN();
-  const int span = 1 << span_bits;
-  const index_t first_row = (index_t)get_group_id(0) / runs * (TILE >> span_bits);
-  const index_t run = (index_t)get_group_id(0) % runs;
-  const int own = LOCAL_RANK * ITEMS;
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k) {
-    const int item = k * GROUP_SIZE + LOCAL_RANK;
-    const index_t row = first_row + (item >> span_bits);
-    const index_t place = run * TILE + (item & (span - 1));
-    keys[AT(item)] = row < rows && place < row_length ? keys_in[row * row_length + place] : ~(KEY)0;
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
+// Sorts a tile, which holds one chunk of a long row or several short rows. Each round sorts pieces
+// of twice the length. It keeps only their least `kept` keys, and so needs ever fewer work-items.
+typedef struct {
+  int source, size;   // Of the piece that the work-item helps to sort.
+  int taken;          // By the work-items before it.
+  int target, count;  // Of its keys.
+  int length;         // Of the rows after the round.
+} share;
 
-  KEY mine[ITEMS];
-  int origins[ITEMS];
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k) {
-    mine[k] = keys[AT(own + k)];
-    origins[k] = run * TILE + (own & (span - 1)) + k;
-  }
-  // Only neighbours are exchanged, which keeps equal keys in order.
+INLINE share share_in(const uint rows, const uint length, const uint pieces, const uint span,
+                      const uint kept) {
+  const uint whole = pieces - 1, rest = length - whole * span, made = min(span, kept);
+  const uint each = (made + ITEMS - 1) / ITEMS;
+  const uint team = whole * each + (min(rest, kept) + ITEMS - 1) / ITEMS;
+  const uint row = LOCAL_RANK / team, piece = LOCAL_RANK % team / each;
+  share own;
+  own.source = row * length + piece * span;
+  own.size = piece < whole ? span : rest;
+  own.taken = LOCAL_RANK % team % each * ITEMS;
+  own.length = whole * made + min(rest, kept);
+  own.target = row * own.length + piece * made + own.taken;
+  own.count = row < rows ? min(own.size, (int)kept) - own.taken : 0;
+  return own;
+}
+
+// Only neighbours are exchanged, which keeps equal keys in order.
+INLINE void sort_items(KEY* mine, int* origins) {
 #pragma unroll
   for (int round = 0; round < ITEMS; ++round) {
 #pragma unroll
@@ -36,26 +37,52 @@ KERNEL {
       origins[k + 1] = high < low ? first : second;
     }
   }
-  publish(keys, order, mine, origins);
+}
+
+KERNEL {
+  DECLARE_TILE();
+  BEGIN();
+  const int rank = LOCAL_RANK;
+  const index_t first_row = (index_t)get_group_id(0) / chunks * rows_each;
+  const index_t chunk = (index_t)get_group_id(0) % chunks;
+  const index_t source = first_row * row_length + chunk * TILE;
+  const int own_rows = min(rows_each, rows - first_row);
+  const int given = min((index_t)TILE, row_length - chunk * TILE);
+#pragma unroll
+  for (int k = 0; k < ITEMS; ++k)
+    keys[k * GROUP_SIZE + rank] = key_at(source + min(k * GROUP_SIZE + rank, own_rows * given - 1));
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (int sorted = ITEMS; sorted < span; sorted *= 2) {
-    const int taken = own & (2 * sorted - 1);
-    if (taken < kept) merge(keys, order, own - taken, sorted, 2 * sorted, taken, mine, origins);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (taken < kept) publish(keys, order, mine, origins);
-    barrier(CLK_LOCAL_MEM_FENCE);
+  KEY mine[ITEMS];
+  int origins[ITEMS];
+  int runs = (given + ITEMS - 1) / ITEMS;
+  share own = share_in(own_rows, given, runs, ITEMS, kept);
+  if (own.count > 0) {
+#pragma unroll
+    for (int k = 0; k < ITEMS; ++k) {
+      mine[k] = k < own.size ? keys[own.source + k] : ~(KEY)0;
+      origins[k] = rank % runs * ITEMS + k;
+    }
+    sort_items(mine, origins);
+  }
+  publish(keys, order, own.target, own.count, mine, origins);
+
+  for (int run = KEPT_ITEMS; runs > 1; run = min(2 * run, (int)kept)) {
+    runs = (runs + 1) / 2;
+    own = share_in(own_rows, own.length, runs, 2 * run, kept);
+    if (own.count > 0) {
+      merge(keys + own.source, min(run, own.size), own.size, own.taken, mine, origins);
+#pragma unroll
+      for (int k = 0; WITH_ORDER && k < KEPT_ITEMS; ++k)
+        origins[k] = order[own.source + origins[k]];
+    }
+    publish(keys, order, own.target, own.count, mine, origins);
   }
 
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k) {
-    const int item = k * GROUP_SIZE + LOCAL_RANK;
-    const index_t row = first_row + (item >> span_bits);
-    const int rank = item & (span - 1);
-    if (row < rows && rank < kept && run * TILE + rank < row_length) {
-      const index_t at = row * kept_length + run * kept + rank;
-      keys_out[at] = keys[AT(item)];
-      if (WITH_ORDER) order_out[at] = order[AT(item)];
-    }
+  const index_t target = first_row * kept_length + chunk * kept;
+#pragma unroll 2
+  for (int item = rank; item < own_rows * own.length; item += GROUP_SIZE) {
+    put(target + item, keys[item],
+        origin_at(source + item / own.length * given + order[item], chunk * TILE + order[item]));
   }
 }

@@ -1,63 +1,101 @@
 #include <algorithm>
 
-#include "array/sorting/insertion.cl.hpp"
-#include "array/sorting/key_sort.hpp"
-#include "array/sorting/radix_pass.cl.hpp"
-#include "array/sorting/ranking.cl.hpp"
-#include "plan/map.hpp"
+#include "array/reduction/group_scan.cl.hpp"
+#include "array/sorting/passes.hpp"
+#include "array/sorting/radix_common.cl.hpp"
+#include "array/sorting/radix_count.cl.hpp"
+#include "array/sorting/radix_move.cl.hpp"
+#include "array/sorting/radix_sum.cl.hpp"
 
-// For CPUs: a pass for each byte of the keys, least first; or just one, where rows are short or few
-// keys are kept.
+// For long rows on GPUs: one launch for each digit of the keys, least first, in which a tile learns
+// its places from the tiles before it (Onesweep; Adinets and Merrill, 2022).
 namespace claret::detail {
 namespace {
 
-constexpr int digit_bits = 8;
-constexpr std::int64_t short_row = 128;
+constexpr std::int64_t digits = 1 << digit_bits;  // Also the size of a work-group.
+constexpr std::int64_t items = 16;
+constexpr std::int64_t tile = digits * items;
 
-void sort_each_row(sort_passes& passes, std::string_view text) {
-  const std::int64_t size = passes.rows * passes.length;
-  kernel_writer kernel(passes.out, "sort_rows");
-  passes.read_and_write(kernel, passes.request.keep, true);
-  kernel.define("LONGEST", short_row);
-  kernel.define("KEYS", kernel.library().type(passes.out.anchor().type, 16));
-  kernel.launch(text, share_among_threads(kernel, passes.out.device(), passes.rows, size));
+bool is_nvidia(const device_info& device) {
+  return device.has_extension("cl_nv_device_attribute_query");
 }
 
-void distribute_keys(sort_passes& passes, int shift) {
-  const device_info& device = passes.out.device();
-  const std::int64_t size = passes.rows * passes.length;
-  const std::int64_t chunks = ceil_div(cpu_threads_for(device, size), passes.rows);
-  const std::int64_t chunk = ceil_div(passes.length, chunks);
-  const int counts =
-      passes.out.scratch(dtype::i32, chunks > 1 ? passes.rows * chunks << digit_bits : 1);
-  const auto launch = [&](kernel_writer& kernel, bool counting) {
-    kernel.pointer("counts", counts, true);
-    kernel.define("DIGITS", 1 << digit_bits);
-    kernel.define("ONLY_COUNTS", counting ? 1 : 0);
-    kernel.size("shift", shift);
-    kernel.size("chunks", chunks);
-    kernel.size("chunk", chunk);
-    kernel.launch(radix_pass_cl, share_among_threads(kernel, device, passes.rows * chunks, size));
-  };
-  if (chunks > 1) {
-    kernel_writer counting(passes.out, "count_digits");
-    passes.read(counting);
-    launch(counting, true);
+class radix_sort {
+ public:
+  explicit radix_sort(sort_passes& passes) : passes_(passes) {}
+
+  void emit() {
+    count_digits();
+    for (std::int64_t pass = 0; pass < passes_.digits(); ++pass) move_keys(pass);
   }
-  const bool last = shift + digit_bits >= passes.request.bits;
-  kernel_writer moving(passes.out, "sort_by_digit");
-  passes.read_and_write(moving, last ? passes.request.keep : passes.length, last);
-  launch(moving, false);
-}
+
+ private:
+  void count_digits() {
+    const std::int64_t counters =
+        std::min(tiles_, ceil_div(4L * passes_.out.device().compute_units, passes_.rows));
+    const int counts = passes_.out.scratch(dtype::i32, counters * tallies_);
+
+    kernel_writer counting(passes_.out, "count_digits");
+    passes_.read(counting);
+    counting.pointer("keys_out", passes_.place_keys(), true);
+    counting.pointer("counts", counts, true);
+    counting.size("counters", counters);
+    share_notices(counting);
+    launch(counting, radix_count_cl, passes_.rows * counters);
+
+    kernel_writer summing(passes_.out, "sum_counts");
+    summing.pointer("counts", counts, false);
+    summing.pointer("totals", totals_, true);
+    summing.size("counters", counters);
+    launch(summing, radix_sum_cl, tallies_ / 16);
+  }
+
+  void move_keys(std::int64_t pass) {
+    const bool last = pass + 1 == passes_.digits();
+    kernel_writer kernel(passes_.out, "sort_by_digit");
+    passes_.read_and_write(kernel, last ? passes_.request.keep : passes_.length, last);
+    kernel.pointer("totals", totals_, false);
+    kernel.size("pass", pass);
+    kernel.define("ON_NVIDIA", is_nvidia(passes_.out.device()) ? 1 : 0);
+    kernel.define("COUNTS", "int2");
+    share_notices(kernel);
+    launch(kernel, std::string(group_scan_cl).append(radix_move_cl), passes_.rows * tiles_);
+  }
+
+  void share_notices(kernel_writer& kernel) const {
+    kernel.pointer("notices", notices_, true);
+    kernel.pointer("tickets", tickets_, true);
+    kernel.size("rows", passes_.rows);
+    kernel.size("tiles", tiles_);
+  }
+
+  void launch(kernel_writer& kernel, std::string_view text, std::int64_t groups) const {
+    kernel.define("PASSES", passes_.digits());
+    kernel.define("ITEMS", items);
+    kernel.launch(std::string(radix_common_cl).append(text), grid::linear(groups, digits));
+  }
+
+  sort_passes& passes_;
+  std::int64_t tiles_ = ceil_div(passes_.length, tile);
+  std::int64_t tallies_ = passes_.rows * passes_.digits() * digits;
+  int totals_ = passes_.out.scratch(dtype::i32, tallies_);
+  int notices_ = passes_.out.scratch(dtype::u32, tiles_* tallies_);
+  int tickets_ = passes_.out.scratch(dtype::u32, passes_.digits());
+};
 
 }  // namespace
 
-void emit_cpu_sort(sort_passes& passes) {
-  const std::int64_t keep = passes.request.keep;
-  if (passes.length <= short_row) return sort_each_row(passes, ranking_cl);
-  if (keep <= 256 && passes.length >= 32 * keep) return sort_each_row(passes, insertion_cl);
-  for (int shift = 0; shift < passes.request.bits; shift += digit_bits)
-    distribute_keys(passes, shift);
+bool prefers_radix_sort(const sort_passes& passes) {
+  const device_info& device = passes.out.device();
+  // OpenCL does not promise that a work-group goes on while another waits for it. These devices do.
+  if (!is_nvidia(device) && device.type != device_type::cpu) return false;
+  const std::int64_t bytes = (tile * static_cast<std::int64_t>(itemsize(passes.key_type()))) + 8192;
+  constexpr std::int64_t most_in_notice = (1 << 30) - 1;
+  if (device.local_memory < bytes || passes.length + tile > most_in_notice) return false;
+  // A digit costs about as much as a round of merges, which doubles the sorted length.
+  return passes.request.keep >= tile << passes.digits();
 }
+
+void emit_radix_sort(sort_passes& passes) { radix_sort(passes).emit(); }
 
 }  // namespace claret::detail

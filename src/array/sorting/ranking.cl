@@ -7,8 +7,7 @@ KERNEL {
   int places[LONGEST];
   const index_t first_row = get_group_id(0) * share;
   for (index_t row = first_row; row < min(first_row + share, tasks); ++row) {
-    __global const KEY* const given = keys_in + row * row_length;
-    for (int i = 0; i < row_length; ++i) keys[i] = given[i];
+    for (int i = 0; i < row_length; ++i) keys[i] = key_at(row * row_length + i);
     for (int first = 0; first < row_length; first += 16) {
       const KEYS mine = vload16(0, keys + first);
       int16 before = 0;
@@ -18,9 +17,7 @@ KERNEL {
       vstore16(before, 0, places + first);
     }
     for (int i = 0; i < row_length; ++i) {
-      if (places[i] >= kept_length) continue;
-      keys_out[row * kept_length + places[i]] = keys[i];
-      if (WITH_ORDER) order_out[row * kept_length + places[i]] = i;
+      if (places[i] < kept_length) put(row * kept_length + places[i], keys[i], i);
     }
   }
 }

@@ -1,43 +1,20 @@
 #include "claret/sort.hpp"
 
-#include "array/apply.hpp"
 #include "array/sorting/key_sort.hpp"
-
+#include "array/sorting/keys.hpp"
 #include "claret/elementwise.hpp"
 #include "claret/eval.hpp"
 #include "claret/shape.hpp"
-#include "graph/number.hpp"
 #include "runtime/fail.hpp"
 
-// Every type is sorted as unsigned keys in the same order, so few kernels serve them all.
 namespace claret {
 namespace {
 
-int key_bits(dtype type) { return 8 * static_cast<int>(itemsize(detail::arithmetic_type(type))); }
-dtype key_type(dtype type) { return key_bits(type) <= 32 ? dtype::u32 : dtype::u64; }
-
-// What is added to an integer to make it its key.
-std::uint64_t bias(dtype type) {
-  return kind_of(type) == dtype_kind::signed_integer ? std::uint64_t{1} << (key_bits(type) - 1) : 0;
-}
-
-expr keys_of(const expr& a) {
-  if (!is_inexact(a.dtype())) return astype(a, key_type(a.dtype())) + bias(a.dtype());
-  expr wide = astype(a, detail::arithmetic_type(a.dtype()));
-  return detail::apply("sort_key", wide);
-}
-
-expr values_of(expr keys, dtype type) {
-  return astype(is_inexact(type) ? detail::apply("from_sort_key", keys) : keys - bias(type), type);
-}
-
 // The places of the first `keep` elements along the last axis.
 expr real_order(const expr& a, std::int64_t keep, bool descending) {
-  const int bits = key_bits(a.dtype());
-  // Adding 0 makes the two zeros equal.
-  expr keys = keys_of(is_inexact(a.dtype()) ? a + 0 : a);
-  if (descending) keys = keys ^ (UINT64_MAX >> (64 - bits));
-  return expr(detail::make_key_sort(std::move(keys).node(), {bits, keep, true}).order);
+  const detail::sort_request request{
+      .bits = detail::key_bits(a.dtype()), .keep = keep, .with_order = true, .with_keys = false};
+  return expr(detail::make_key_sort(detail::ranking_keys(a, descending).node(), request).order);
 }
 
 expr order_of(const expr& a, std::int64_t keep, bool descending) {
@@ -55,7 +32,9 @@ expr order_of(const expr& a, std::int64_t keep, bool descending) {
 
 expr with_axis_last(std::string_view operation, expr a, std::int64_t axis) {
   const int along = detail::checked_axis(operation, axis, a.shape());
-  return moveaxis(std::move(a), along, -1);
+  if (a.shape().product(along + 1) == 1) return moveaxis(std::move(a), along, -1);
+  // A copy reads such lines in tiles, which a sort would not.
+  return expr(detail::make_barrier(moveaxis(std::move(a), along, -1).node()));
 }
 
 }  // namespace
@@ -67,8 +46,9 @@ expr sort(expr a, std::int64_t axis) {
   if (is_complex(type))
     return moveaxis(take_along_axis(lines, order_of(lines, length, false), -1), -1, axis);
   const expr keys(
-      detail::make_key_sort(keys_of(lines).node(), {key_bits(type), length, false}).keys);
-  return values_of(moveaxis(keys, -1, axis), type);
+      detail::make_key_sort(detail::keys_of(lines).node(), {detail::key_bits(type), length, false})
+          .keys);
+  return detail::values_of(moveaxis(keys, -1, axis), type);
 }
 
 expr argsort(expr a, std::int64_t axis) {

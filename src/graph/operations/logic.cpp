@@ -72,10 +72,10 @@ constexpr auto rows = std::to_array<operation>({
     // Unsigned integers in the order of the floats, with every NaN last, and the way back.
     {.name = "sort_key", .rule = to_bits, .floating = R"(
   const U top = (U)1 << (BITS - 1);
-  return a != a ? ~(U)0 : as_U(a) >= top ? ~as_U(a) : as_U(a) | top;)"},
+  return a != a ? ~(U)0 : as_U(a) ^ (-(as_U(a) >> (BITS - 1)) | top);)"},
     {.name = "from_sort_key", .rule = from_bits, .unsigned_integer = R"(
   const T top = (T)1 << (BITS - 1);
-  return as_F(a >= top ? a ^ top : ~a);)"},
+  return as_F(a ^ (-(~a >> (BITS - 1)) | top));)"},
 
     // Output number `b` of SplitMix64 from the state `a` (Steele, Lea and Flood, 2014).
     {.name = "split_mix", .arity = 2, .cost = slow, .unsigned_integer = R"(

@@ -13,7 +13,7 @@ KERNEL {
     int next[DIGITS];
     if (ONLY_COUNTS || chunks == 1) {
       for (int digit = 0; digit < DIGITS; ++digit) next[digit] = 0;
-      for (index_t i = own * chunk; i < end; ++i) ++next[DIGIT(keys_in[start + i])];
+      for (index_t i = own * chunk; i < end; ++i) ++next[DIGIT(key_at(start + i))];
     }
 #if ONLY_COUNTS
     for (int digit = 0; digit < DIGITS; ++digit)
@@ -34,11 +34,9 @@ KERNEL {
       }
     }
     for (index_t i = own * chunk; i < end; ++i) {
-      const KEY key = keys_in[start + i];
+      const KEY key = key_at(start + i);
       const int place = next[DIGIT(key)]++;
-      if (place >= kept_length) continue;
-      keys_out[row * kept_length + place] = key;
-      if (WITH_ORDER) order_out[row * kept_length + place] = ORDER_IN(start + i, i);
+      if (place < kept_length) put(row * kept_length + place, key, origin_at(start + i, i));
     }
 #endif
   }
