@@ -53,6 +53,23 @@ TEST(Indexing, MasksSelectAndCount) {
   cases.expect(a(slice{1}, mask(1)), {2, 1}, {6, 10});
 }
 
+TEST(Indexing, SmallMaskOverSeveralTilesTakesThreeLaunches) {
+  const cr::array a = counting({7, 2381});
+  const cr::array mask = (a % 7 < 3 && a < 4000) || a > 8191;
+  doubles expected = download(a);
+  std::erase_if(expected, [](int v) { return (v % 7 >= 3 || v >= 4000) && v <= 8191; });
+  cr::array chosen;
+  const cr::counters moved = counted([&] { chosen = a(mask); });
+  EXPECT_EQ(moved.launches, 3);
+  EXPECT_EQ(moved.waits, 1);
+  EXPECT_TRUE(all_close(chosen, expected));
+}
+
+TEST(Indexing, IndicesCanPickFromThemselves) {
+  const cr::expr order = cr::argsort(upload({5, 2, 9, 1}));
+  EXPECT_TRUE(all_close(cr::take_along_axis(order, order, 0), doubles{2, 1, 3, 0}));
+}
+
 TEST(Indexing, AWriteThroughAMaskIsInPlaceAndDoesNotWait) {
   cr::array a = counting({2, 3});
   const cr::array columns = cr::from_host({true, false, true});
@@ -172,7 +189,7 @@ TEST(Scatter, SmallRepeatedIndices) { expect_scatter(2, 5, 8, 101); }
 TEST(Scatter, RepeatedIndicesAtAwkwardSizes) {
   for (const int count : {2, 33, 1025, 100003}) expect_scatter(1, 1009, 1, count);
   expect_scatter(1, 13, 48, 5000);
-  expect_scatter(2, 1009, 3, 41);
+  expect_scatter(2, 1009, 5, 41);
 }
 
 TEST(Scatter, HalvesAreSummedInSinglePrecision) {

@@ -9,6 +9,7 @@
 #include "array/indexing/scatter_cpu.cl.hpp"
 #include "array/indexing/scatter_gpu.cl.hpp"
 #include "array/indexing/scatter_last_gpu.cl.hpp"
+#include "array/indexing/scatter_vectors.cl.hpp"
 #include "array/sorting/key_sort.hpp"
 #include "graph/elementwise.hpp"
 #include "plan/map.hpp"
@@ -75,11 +76,14 @@ class slice_update final : public partial_write {
   bool has_row_;
 };
 
+// How entries for the same row are kept apart.
+enum class method : std::uint8_t { in_order, claiming, sorted };
+
 // Operand 2 has the rows. If they are sorted, operand 3 tells where each came from.
 class scatter final : public partial_write {
  public:
-  scatter(const scatter_target& target, writing how, bool sorted)
-      : partial_write(target), how_(how), sorted_(sorted) {}
+  scatter(const scatter_target& target, writing how, method way)
+      : partial_write(target), how_(how), way_(way) {}
 
   std::string_view name() const override {
     return how_ == writing::add ? "scatter_add" : "scatter";
@@ -87,13 +91,14 @@ class scatter final : public partial_write {
 
   contract terms() const override {
     contract made{.operands = {front::plain, front::anything}, .overwrites = {0}};
-    made.operands.resize(sorted_ ? 4 : 3, front::plain);
+    made.operands.resize(way_ == method::sorted ? 4 : 3,
+                         way_ == method::claiming ? front::anything : front::plain);
     return made;
   }
 
   void emit(stage& out) const override {
-    if (sorted_) return emit_sorted(out);
-    if (out.device().gpu_skeletons) return emit_claiming(out);
+    if (way_ == method::sorted) return emit_sorted(out);
+    if (way_ == method::claiming) return emit_claiming(out);
     constexpr std::int64_t long_row = 16;  // For shorter ones, reading the indices is the work.
     const std::int64_t work = out.operand(1).size;
     const std::int64_t threads =
@@ -143,7 +148,7 @@ class scatter final : public partial_write {
     const dtype type = out.anchor().type;
     kernel.load_hook("load", out.operand(1), {{target_.outer, count, target_.inner}, width(out)});
     access_hooks(kernel, out, "target", out.result_slot(), target_.where, target_.rows);
-    kernel.pointer("row_of", out.operand(2));
+    if (way_ != method::claiming) kernel.pointer("row_of", out.operand(2));
     kernel.define("lanes_t", kernel.library().type(type, width(out)));
     kernel.define("ADD", kernel.library().function("add", type, width(out)));
     kernel.define("ADDS", how_ == writing::add ? 1 : 0);
@@ -153,20 +158,27 @@ class scatter final : public partial_write {
     kernel.size("inner", target_.inner);
   }
 
-  static void launch_tasks(kernel_writer& kernel, const stage& out, std::string_view text,
-                           std::int64_t tasks) {
-    const std::int64_t group_size = std::min<std::int64_t>(128, out.device().max_work_group_size);
+  // The work-items of a GPU that share a row.
+  std::int64_t across(const stage& out) const { return ceil_div(target_.inner / width(out), 4); }
+
+  void launch_tasks(kernel_writer& kernel, const stage& out, std::string_view text,
+                    std::int64_t tasks) const {
+    const std::int64_t group_size = std::min<std::int64_t>(256, out.device().max_work_group_size);
     kernel.size("tasks", tasks);
-    kernel.launch(text, grid::linear(ceil_div(tasks, group_size), group_size));
+    kernel.size("across", across(out));
+    kernel.define("SPREAD", ceil_div(target_.inner / width(out), across(out)));
+    kernel.launch(std::string(scatter_vectors_cl).append(text),
+                  grid::linear(ceil_div(tasks, group_size), group_size));
   }
 
   void emit_claiming(stage& out) const {
     const int claims = out.scratch(dtype::i32, target_.rows);
     const std::array tasks{target_.rows, out.operand(2).size,
-                           target_.outer * target_.rows * (target_.inner / width(out))};
+                           target_.outer * target_.rows * across(out)};
     for (const int phase : {0, 1, 2}) {
       kernel_writer kernel(out, std::string(name()));
       prepare(kernel, out);
+      kernel.load_hook("row_at", out.operand(2), {{out.operand(2).size}});
       kernel.pointer("claims", claims, true);
       kernel.define("PHASE", phase);
       launch_tasks(kernel, out, scatter_last_gpu_cl, tasks[phase]);
@@ -179,8 +191,7 @@ class scatter final : public partial_write {
     const dims partials{target_.outer, ceil_div(count, block), target_.inner};
     const int slot = out.scratch(out.anchor().type, how_ == writing::add ? partials.product() : 1);
     const auto launch = [&](std::int64_t step) {
-      const std::int64_t tasks =
-          target_.outer * ceil_div(count, step) * (target_.inner / width(out));
+      const std::int64_t tasks = target_.outer * ceil_div(count, step) * across(out);
       kernel_writer kernel(out, std::string(name()));
       prepare(kernel, out);
       access_hooks(kernel, out, "partials", slot, layout::row_major(partials), partials[1]);
@@ -195,7 +206,7 @@ class scatter final : public partial_write {
   }
 
   writing how_;
-  bool sorted_;
+  method way_;
 };
 
 node_ptr make_write(std::shared_ptr<const skeleton> writer, std::vector<node_ptr> operands) {
@@ -220,15 +231,16 @@ node_ptr make_scatter(node_ptr base, const scatter_target& target, node_ptr rows
   // Claims visit all the rows, which pays where a good share of them is written.
   const std::int64_t count = rows->size;
   const bool can_claim = how == writing::replace && count <= INT32_MAX && target.rows <= 4 * count;
-  if (can_claim || !rows->device->info().gpu_skeletons) {
-    return make_write(std::make_shared<scatter>(target, how, false),
-                      {std::move(base), std::move(values), std::move(rows)});
+  if (const bool on_gpu = rows->device->info().gpu_skeletons; can_claim || !on_gpu) {
+    return make_write(
+        std::make_shared<scatter>(target, how, on_gpu ? method::claiming : method::in_order),
+        {std::move(base), std::move(values), std::move(rows)});
   }
   const int bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(target.rows)));
   auto [keys, order] =
       make_key_sort(make_cast(std::move(rows), bits <= 32 ? dtype::u32 : dtype::u64),
                     {.bits = bits, .keep = count, .with_order = true});
-  return make_write(std::make_shared<scatter>(target, how, true),
+  return make_write(std::make_shared<scatter>(target, how, method::sorted),
                     {std::move(base), std::move(values), std::move(keys), std::move(order)});
 }
 

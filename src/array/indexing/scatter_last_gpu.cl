@@ -7,12 +7,15 @@ KERNEL {
 #if PHASE == 0
   claims[task] = -1;
 #elif PHASE == 1
-  if (row_of[task] != rows) atomic_max(claims + row_of[task], (int)task);
+  const index_t row = row_at(task);
+  if (row != rows) atomic_max(claims + row, (int)task);
 #else
-  const index_t vectors = inner / WIDTH;
-  const index_t i = task % vectors * WIDTH;
-  const index_t row = task / vectors % rows;
-  const index_t o = task / vectors / rows;
-  if (claims[row] >= 0) write_target(o, row, i, load(o, claims[row], i));
+  const index_t row = task / across % rows;
+  const index_t o = task / across / rows;
+  const int winner = claims[row];
+  if (winner < 0) return;
+  lanes_t values[SPREAD];
+  EACH_VECTOR values[s] = load(o, winner, COLUMN(s));
+  EACH_VECTOR if (EXISTS(s)) write_target(o, row, COLUMN(s), values[s]);
 #endif
 }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "array/indexing/nonzero.hpp"
 #include "array/indices.hpp"
 #include "claret/elementwise.hpp"
 #include "claret/shape.hpp"
-#include "claret/sort.hpp"
 #include "graph/node.hpp"
 #include "runtime/fail.hpp"
 
@@ -125,7 +125,7 @@ expr selection::rows(const device& target, bool mark_bad) const {
   std::optional<expr> good;
   for (const auto& [given, extent] : indices) {
     const bool is_mask = given.dtype() == dtype::boolean;
-    const expr index = is_mask ? flatnonzero(given) : integer_indices("a subscript", given);
+    const expr index = is_mask ? nonzero_places(given) : integer_indices("a subscript", given);
     // Taking from a range wraps a negative index, and reports one out of range and makes it 0.
     const expr checked = is_mask ? index : take(indices_below(extent, target), index);
     const expr term = astype(checked, index_type_for(total));
