@@ -65,6 +65,7 @@ TEST(Sort, SmallRowsAndOneMerge) {
 }
 
 TEST(Sort, LongRowsGoByTheirDigitsOnAGpu) {
+  if (std::getenv("CLARET_EMULATE") != nullptr) GTEST_SKIP() << "it chooses its own emulation";
   const cr::device gpu = cr::open_device(std::to_string(cr::default_device().info().index),
                                          {.emulate = cr::emulation::gpu});
   const cr::array a = sample(2, 20011, i16);
@@ -73,7 +74,7 @@ TEST(Sort, LongRowsGoByTheirDigitsOnAGpu) {
 }
 
 TEST(Sort, ShortRowsTakeOneLaunch) {
-  const cr::array a = sample(70, 33, f32);
+  const cr::array a = sample(301, 37, f32);
   EXPECT_EQ(launches_for(cr::sort(a)), 1);
   EXPECT_EQ(counted([&] { cr::top_k(a, 5); }).launches, 1);
 }

@@ -14,10 +14,11 @@ constexpr std::int64_t largest_group = 512;
 
 // A work-group whose keys fit into local memory, with an odd number of them for each work-item.
 struct tiling {
-  tiling(const sort_passes& passes, std::int64_t most_work_items)
-      : items(std::min<std::int64_t>(passes.length | 1, 13)) {
+  tiling(const sort_passes& passes, std::int64_t most_work_items) {
     constexpr std::int64_t kept_for_hooks = 2048;
     const device_info& device = passes.out.device();
+    // Devices with little local memory are short of registers too.
+    items = std::min<std::int64_t>(passes.length | 1, device.local_memory > 16384 ? 13 : 5);
     const std::int64_t bytes = itemsize(passes.key_type()) + (passes.request.with_order ? 2 : 0);
     const std::int64_t fitting = (device.local_memory - kept_for_hooks) / (items * bytes) / 32 * 32;
     const std::int64_t wanted = ceil_div(passes.length, items * 128) * 128;

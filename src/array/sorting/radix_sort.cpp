@@ -13,11 +13,14 @@ namespace claret::detail {
 namespace {
 
 constexpr std::int64_t digits = 1 << digit_bits;  // Also the size of a work-group.
-constexpr std::int64_t items = 16;
-constexpr std::int64_t tile = digits * items;
 
 bool is_nvidia(const device_info& device) {
   return device.has_extension("cl_nv_device_attribute_query");
+}
+
+// The keys of each work-item. A CPU that stands in for a GPU takes long to build for many.
+std::int64_t items_for(const sort_passes& passes) {
+  return is_nvidia(passes.out.device()) ? 16 : 2;
 }
 
 class radix_sort {
@@ -71,12 +74,12 @@ class radix_sort {
 
   void launch(kernel_writer& kernel, std::string_view text, std::int64_t groups) const {
     kernel.define("PASSES", passes_.digits());
-    kernel.define("ITEMS", items);
+    kernel.define("ITEMS", items_for(passes_));
     kernel.launch(std::string(radix_common_cl).append(text), grid::linear(groups, digits));
   }
 
   sort_passes& passes_;
-  std::int64_t tiles_ = ceil_div(passes_.length, tile);
+  std::int64_t tiles_ = ceil_div(passes_.length, digits* items_for(passes_));
   std::int64_t tallies_ = passes_.rows * passes_.digits() * digits;
   int totals_ = passes_.out.scratch(dtype::i32, tallies_);
   int notices_ = passes_.out.scratch(dtype::u32, tiles_* tallies_);
@@ -89,9 +92,12 @@ bool prefers_radix_sort(const sort_passes& passes) {
   const device_info& device = passes.out.device();
   // OpenCL does not promise that a work-group goes on while another waits for it. These devices do.
   if (!is_nvidia(device) && device.type != device_type::cpu) return false;
+  const std::int64_t tile = digits * items_for(passes);
   const std::int64_t bytes = (tile * static_cast<std::int64_t>(itemsize(passes.key_type()))) + 8192;
   constexpr std::int64_t most_in_notice = (1 << 30) - 1;
-  if (device.local_memory < bytes || passes.length + tile > most_in_notice) return false;
+  if (device.local_memory < std::max<std::int64_t>(bytes, 32768) ||
+      passes.length + tile > most_in_notice)
+    return false;
   // A digit costs about as much as a round of merges, which doubles the sorted length.
   return passes.request.keep >= tile << passes.digits();
 }
