@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "dense/tiling.hpp"
+#include "runtime/trial.hpp"
 
 // Each list starts with the default. The tuner tries the rest in order, for as long as it has time.
 namespace claret::detail {
@@ -29,7 +30,7 @@ tilings portable(const device_info& device, dtype sum, shape_class shapes) {
                     {tiles, 128, 128, 8, 16, 8},
                     {tiles, 128, 128, 8, 8, 8},
                     {tiles, 256, 128, 8, 16, 8}};
-      if (device.has_extension("cl_nv_device_attribute_query")) std::swap(roomy[0], roomy[1]);
+      if (is_nvidia(device)) std::swap(roomy[0], roomy[1]);
       tilings list = portable(device, sum, medium);
       const bool leads = !device.shares_host_memory && itemsize(sum) == 4;
       list.insert(leads ? list.begin() : list.end(), roomy.begin(), roomy.end());

@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <mutex>
 
-#include "claret/error.hpp"
+#include "array/own_kernel.hpp"
 #include "fft/fft_trial.cl.hpp"
-#include "runtime/program_cache.hpp"
+#include "runtime/trial.hpp"
 
 namespace claret::detail::fourier {
 namespace {
@@ -16,32 +15,14 @@ namespace {
 // For 16,384 points with their padding, and for 28,672.
 constexpr std::array<std::int64_t, 2> extended_sizes{136 << 10, 226 << 10};
 
-struct verdict {
-  std::once_flag asked;
-  bool extends = false;
-};
-
-using verdicts = std::array<verdict, extended_sizes.size()>;
-
-// It goes round the device's counters, which should tell of the caller's work alone.
-bool passes_trial(std::int64_t bytes, device_state& device) try {
-  const auto words = static_cast<cl_int>(bytes / sizeof(cl_int));
-  constexpr std::size_t work_items = 64;
-  const program_ptr program =
-      device.programs().get({fmt::format("#define WORDS {}\n{}", words, fft_trial_cl), "-w"});
-  const owned_kernel kernel(clCreateKernel(program->handle.get(), "trial", nullptr));
-  const buffer_ptr storage = device.allocate(sizeof(cl_int));
-  cl_mem memory = storage->handle();
-  cl_int answer = 0;
-  return clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), static_cast<void*>(&memory)) ==
-             CL_SUCCESS &&
-         device.queue().call(clEnqueueNDRangeKernel, kernel.get(), 1, nullptr, &work_items,
-                             &work_items, 0, nullptr, nullptr) == CL_SUCCESS &&
-         device.queue().call(clEnqueueReadBuffer, memory, CL_TRUE, 0, sizeof answer, &answer, 0,
-                             nullptr, nullptr) == CL_SUCCESS &&
-         answer == words - 1;
-} catch (const build_error&) {
-  return false;
+bool grants(std::int64_t bytes, device_state& tried) {
+  return passes_trial(tried, fmt::format("local memory {}", bytes), [&](const device& twin) {
+    const std::int64_t words = bytes / 4;
+    array answer;
+    own_kernel(twin, fft_trial_cl, "trial", {}, {{"WORDS", words}})({{64}, {64}},
+                                                                    out(answer, {1}, dtype::i32));
+    return answer.item<int>() == words - 1;
+  });
 }
 
 }  // namespace
@@ -49,13 +30,9 @@ bool passes_trial(std::int64_t bytes, device_state& device) try {
 std::int64_t local_memory_for(std::int64_t wanted, device_state& device) {
   const device_info& info = device.info();
   const auto* const size = std::ranges::lower_bound(extended_sizes, wanted);
-  if (wanted <= info.local_memory || size == extended_sizes.end() ||
-      !info.has_extension("cl_nv_device_attribute_query")) {
-    return info.local_memory;
-  }
-  verdict& known = device.cache<verdicts>().at(size - extended_sizes.begin());
-  std::call_once(known.asked, [&] { known.extends = passes_trial(*size, device); });
-  return known.extends ? *size : info.local_memory;
+  const bool extends = wanted > info.local_memory && size != extended_sizes.end() &&
+                       is_nvidia(info) && grants(*size, device);
+  return extends ? *size : info.local_memory;
 }
 
 }  // namespace claret::detail::fourier

@@ -2,26 +2,46 @@
 
 #include <algorithm>
 
+#include "array/own_kernel.hpp"
 #include "codegen/reducer.hpp"
 #include "plan/map.hpp"
+#include "runtime/trial.hpp"
 #include "sparse/balanced_cpu.cl.hpp"
 #include "sparse/balanced_gpu.cl.hpp"
 #include "sparse/balanced_inner.cl.hpp"
 #include "sparse/spmv.hpp"
 #include "sparse/streaming.cl.hpp"
+#include "sparse/streaming_trial.cl.hpp"
 
 namespace claret::detail {
 namespace {
+
+bool streams_rightly(const device& twin) {
+  array answer;
+  own_kernel(twin, std::string(streaming_cl).append(streaming_trial_cl), "trial")(
+      {{1}}, from_host({1U, 2U, 4U}, twin), out(answer, {1}, dtype::u64));
+  return answer.item<std::uint64_t>() == 0x2'0000'0005;
+}
+
+// Whether a real matrix is too large for the caches of a GPU that can load past them.
+bool should_stream(const array& values, dtype type) {
+  constexpr std::int64_t least_entries = std::int64_t{1} << 22;
+  const device home = values.device();
+  return values.size() >= least_entries && !is_complex(type) && home.info().gpu_skeletons &&
+         is_nvidia(home.info()) && passes_trial(*home.state(), "streaming loads", streams_rightly);
+}
 
 class balanced_skeleton : public skeleton {
  public:
   enum operand : std::uint8_t { x, tile_rows, offsets, indices, values, inner_tiles };
 
-  balanced_skeleton(std::int64_t tile_size, bool splits_rows)
-      : tile_size_(tile_size), splits_rows_(splits_rows) {}
+  balanced_skeleton(std::int64_t tile_size, bool splits_rows, bool streams)
+      : tile_size_(tile_size), splits_rows_(splits_rows), streams_(streams) {}
 
   std::string_view name() const override { return "spmv_balanced"; }
-  void add_to_key(std::vector<std::int64_t>& key) const override { key.push_back(tile_size_); }
+  void add_to_key(std::vector<std::int64_t>& key) const override {
+    key.insert(key.end(), {tile_size_, streams_ ? 1 : 0});
+  }
   contract terms() const override {
     std::vector operands(splits_rows_ ? inner_tiles + 1 : inner_tiles, front::plain);
     operands[x] = front::cheap;
@@ -48,29 +68,20 @@ class balanced_skeleton : public skeleton {
                     kernel.library().load("tile_sums + tile", type, 1, true).text);
     }
     const std::int64_t group_size = tile_window(out.device()).group_size;
-    kernel.launch(with_loads(out, balanced_gpu_cl),
+    kernel.launch(with_loads(balanced_gpu_cl),
                   grid::linear(groups_for(out, tiles, group_size), group_size));
   }
 
  private:
-  // Whether a real matrix is too large for the caches of a GPU that can load past them.
-  static bool streams(const stage& out) {
-    constexpr std::int64_t least_entries = std::int64_t{1} << 22;
-    const node& entries = out.operand(values);
-    return out.device().gpu_skeletons &&
-           out.device().has_extension("cl_nv_device_attribute_query") &&
-           entries.size >= least_entries && !is_complex(out.anchor().type);
-  }
-
-  static std::string with_loads(const stage& out, std::string_view body) {
-    return fmt::format("{}{}", streams(out) ? streaming_cl : "", body);
+  std::string with_loads(std::string_view body) const {
+    return fmt::format("{}{}", streams_ ? streaming_cl : "", body);
   }
 
   void write_common(kernel_writer& kernel, const stage& out) const {
     const dtype type = out.anchor().type;
     const hook_form entries{{out.operand(values).size}};
     kernel.pointer("tile_rows", out.operand(tile_rows));
-    if (streams(out)) {
+    if (streams_) {
       kernel.pointer("column_data", out.operand(indices));
       kernel.pointer("value_data", out.operand(values));
       kernel.define("VALUE_BYTES", static_cast<std::int64_t>(itemsize(out.operand(values).type)));
@@ -100,13 +111,14 @@ class balanced_skeleton : public skeleton {
       return std::nullopt;
     });
     kernel.launch(
-        with_loads(out, balanced_inner_cl),
+        with_loads(balanced_inner_cl),
         grid::linear(out.operand(inner_tiles).size, tile_window(out.device()).group_size));
     return tile_sums;
   }
 
   std::int64_t tile_size_;
   bool splits_rows_;
+  bool streams_;
 };
 
 }  // namespace
@@ -123,7 +135,8 @@ expr balanced_product(const matrix_state& a, const expr& x, dtype type) {
   std::vector operands{x.node(), layout.starts.node(), pattern.offsets.node(),
                        pattern.indices.node(), a.values.node()};
   if (splits_rows) operands.push_back(layout.inner_tiles.node());
-  return expr(make_anchor(std::make_shared<balanced_skeleton>(layout.tile_size, splits_rows),
+  return expr(make_anchor(std::make_shared<balanced_skeleton>(layout.tile_size, splits_rows,
+                                                              should_stream(a.values, type)),
                           std::move(operands), type, {pattern.rows()}));
 }
 

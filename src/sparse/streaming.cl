@@ -1,11 +1,11 @@
 // For NVIDIA GPUs: loads of data that is read once, which leave the caches to the vector.
-INLINE uint stream4(__global const void* from) {
+static inline uint stream4(__global const void* from) {
   uint bits;
   asm("ld.global.cs.nc.b32 %0, [%1];" : "=r"(bits) : "l"((ulong)from));
   return bits;
 }
 
-INLINE ulong stream8(__global const void* from) {
+static inline ulong stream8(__global const void* from) {
   ulong bits;
   asm("ld.global.cs.nc.b64 %0, [%1];" : "=l"(bits) : "l"((ulong)from));
   return bits;
