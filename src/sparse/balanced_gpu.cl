@@ -25,7 +25,9 @@ KERNEL {
   const uint rank = get_local_id(0);
   for (index_t tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
     const index_t first_row = tile_rows[tile], end_row = tile_rows[tile + 1];
-    const index_t start = offsets[first_row], end = offsets[end_row];
+    const index_t first = offsets[first_row], end = offsets[end_row];
+    // Gathers keep the caches busy, so no other load should ask for more lines than it needs.
+    const index_t start = first & -(WINDOW - TILE);
     index_t window_end = min(start + WINDOW, end);
     index_t rest = window_end;
     value_t beyond = ZERO;
@@ -42,8 +44,9 @@ KERNEL {
 #pragma unroll
     for (uint k = 0; k < PER_ITEM; ++k) {
       const uint i = k * GROUP_SIZE + rank;
-      const bool inside = start + (index_t)i < window_end;
-      TERM(i) = where(inside, product(inside ? start + i : 0), ZERO);
+      const index_t entry = start + i,
+                    nearest = max(min(max(entry, first), window_end - 1), (index_t)0);
+      TERM(i) = where(entry < window_end, product(nearest), ZERO);
     }
     for (index_t entry = rest + rank; entry < end; entry += GROUP_SIZE) {
       beyond = add(beyond, product(entry));
