@@ -184,13 +184,16 @@ TEST(Preconditioners, MultigridOnOtherProblemsSweep) {
   EXPECT_LE(iterations_with(cr::sparse_matrix::from_diagonal(leaks + 1), cg, amg), 1);
 }
 
-TEST(Preconditioners, MultigridOnFlowsAndHubsSweep) {
+TEST(Preconditioners, MultigridOnAFlowSweep) {
   SKIP_UNLESS_SWEEP();
   const cr::sparse_matrix still = cr::poisson({200, 200});
   const cr::expr step = still.indices() - still.row_indices();
   const cr::expr upwind = cr::where(step == 0, 30, cr::where(step == -1, -30, 0));
   EXPECT_LE(iterations_with(still.with_values(still.values() + upwind), gmres, amg), 40);
+}
 
+TEST(Preconditioners, MultigridAroundHubsSweep) {
+  SKIP_UNLESS_SWEEP();
   constexpr int size = 30'011;
   host_sparse graph{size, size};
   const doubles draws = random_values(3 * size, 1, 0, 1);
