@@ -4,7 +4,6 @@
 
 #include "claret/elementwise.hpp"
 #include "claret/shape.hpp"
-#include "claret/sparse.hpp"
 #include "graph/elementwise.hpp"
 #include "graph/number.hpp"
 #include "runtime/fail.hpp"
@@ -30,6 +29,17 @@ void require_same_device(std::string_view who, const device& one, const device& 
   if (one == other) return;
   fail("{}: the operands are on two devices, \"{}\" and \"{}\"; move one with to()", who,
        one.name(), other.name());
+}
+
+void require_room(std::int64_t entries) {
+  if (entries > max_sparse_size) fail("the result needs more than {} entries", max_sparse_size);
+}
+
+dtype common_type(std::string_view who, const sparse_matrix& a, const sparse_matrix& b, bool fit) {
+  if (!fit)
+    fail("{}: the shapes {} and {} do not fit", who, to_string(a.shape()), to_string(b.shape()));
+  require_same_device(who, a.device(), b.device());
+  return promote_types(a.dtype(), b.dtype());
 }
 
 void require_list(std::string_view who, std::string_view what, const expr& list,

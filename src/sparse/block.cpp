@@ -7,6 +7,7 @@
 #include "sparse/block.cl.hpp"
 #include "sparse/block_cpu.cl.hpp"
 #include "sparse/block_gpu.cl.hpp"
+#include "sparse/lengths.hpp"
 #include "sparse/spmv.hpp"
 
 namespace claret::detail {
@@ -18,11 +19,12 @@ class block_skeleton : public skeleton {
  public:
   enum operand : std::uint8_t { offsets, indices, values, x };
 
-  explicit block_skeleton(bool has_long_rows) : has_long_rows_(has_long_rows) {}
+  block_skeleton(std::int64_t parts, bool has_long_rows)
+      : parts_(parts), has_long_rows_(has_long_rows) {}
 
   std::string_view name() const override { return "spmm"; }
   void add_to_key(std::vector<std::int64_t>& key) const override {
-    key.push_back(has_long_rows_ ? 1 : 0);
+    key.insert(key.end(), {parts_, has_long_rows_ ? 1 : 0});
   }
 
   // Rows of `x` are gathered, so they had better be whole in memory.
@@ -58,10 +60,12 @@ class block_skeleton : public skeleton {
 
     const std::int64_t group_size = std::min<std::int64_t>(256, out.device().max_work_group_size);
     const std::int64_t lanes = std::min(power_of_two_from(columns / width), group_size / 8);
+    const std::int64_t parts = std::min(parts_, group_size / lanes);
     const std::int64_t tiles =
-        ceil_div(rows, group_size / lanes) * ceil_div(columns, lanes * width);
+        ceil_div(rows, group_size / lanes / parts) * ceil_div(columns, lanes * width);
     kernel.define("LANES", lanes);
-    kernel.define("LONG_ROW", long_row);
+    kernel.define("PARTS", parts);
+    kernel.define("LONG_ROW", long_row * parts_);
     kernel.define("HAS_LONG_ROWS", has_long_rows_ ? 1 : 0);
     kernel.size("rows", rows);
     kernel.size("tiles", tiles);
@@ -70,19 +74,19 @@ class block_skeleton : public skeleton {
   }
 
  private:
+  std::int64_t parts_;
   bool has_long_rows_;
 };
 
 }  // namespace
 
-expr block_product(const matrix_state& a, const expr& x, dtype type) {
-  const sparse_pattern& pattern = *a.pattern;
+expr block_product(const sparse_matrix& a, const expr& x, dtype type) {
+  const std::int64_t parts = team_for_rows(a, 32);
   const bool has_long_rows =
-      a.values.device().info().gpu_skeletons && pattern.longest_row() > long_row;
-  return expr(
-      make_anchor(std::make_shared<block_skeleton>(has_long_rows),
-                  {pattern.offsets.node(), pattern.indices.node(), a.values.node(), x.node()}, type,
-                  {pattern.rows(), x.shape()[1]}));
+      a.device().info().gpu_skeletons && a.state().pattern->longest_row() > long_row * parts;
+  return expr(make_anchor(std::make_shared<block_skeleton>(parts, has_long_rows),
+                          {a.offsets().node(), a.indices().node(), a.values().node(), x.node()},
+                          type, {a.rows(), x.shape()[1]}));
 }
 
 }  // namespace claret::detail

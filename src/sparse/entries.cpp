@@ -7,6 +7,8 @@
 #include "sparse/arguments.hpp"
 #include "sparse/entries.cl.hpp"
 #include "sparse/items.hpp"
+#include "sparse/lengths.hpp"
+#include "sparse/row_norms.cl.hpp"
 
 // Work on the values of a matrix, which leaves its pattern alone.
 namespace claret {
@@ -55,8 +57,12 @@ array diagonal(const sparse_matrix& a) {
 array row_norms(const sparse_matrix& a, double order) {
   if (!(order >= 1)) fail("row_norms: the order is {}, but must be 1 or more", order);
   array norms;
-  detail::item_kernel(a.device(), detail::entries_cl, "find_row_norms", {{"T", a.dtype()}})(
-      a.rows(), a.offsets(), a.values(), order, out(norms, {a.rows()}, real_type(a.dtype())));
+  const std::int64_t group = detail::item_kernel::group_size(a.device());
+  const std::int64_t team = detail::team_for_rows(a, group);
+  detail::item_kernel(a.device(), detail::row_norms_cl, "find_row_norms", {{"T", a.dtype()}},
+                      {{"TEAM", team}, {"GROUP", group}})(
+      a.rows() * team, a.offsets(), a.values(), order,
+      out(norms, {a.rows()}, real_type(a.dtype())));
   return norms;
 }
 

@@ -13,16 +13,17 @@ namespace claret::detail {
 class item_kernel {
  public:
   item_kernel(const device& target, std::string_view source, std::string_view name,
-              std::initializer_list<named<dtype>> types = {});
+              std::initializer_list<named<dtype>> types = {},
+              std::initializer_list<named<std::int64_t>> numbers = {});
 
   template <class... Arguments>
   void operator()(std::int64_t count, const Arguments&... arguments) const {
-    kernel_(ndrange::covering(count, group_size()), count, arguments...);
+    kernel_(ndrange::covering(count, group_size(kernel_.device())), count, arguments...);
   }
 
- private:
-  std::int64_t group_size() const;
+  static std::int64_t group_size(const device& target);
 
+ private:
   kernel kernel_;
 };
 

@@ -7,6 +7,7 @@
 #include "claret/shape.hpp"
 #include "runtime/fail.hpp"
 #include "sparse/items.hpp"
+#include "sparse/lengths.hpp"
 #include "sparse/pattern.cl.hpp"
 #include "sparse/slice_rows.cl.hpp"
 #include "sparse/spmv.hpp"
@@ -59,7 +60,7 @@ array in_slots(const sparse_pattern& pattern, const product_layout& layout, std:
 
 product_layout sliced_layout(const sparse_pattern& pattern, const slice_survey& survey) {
   product_layout layout{.format = sparse_format::sliced,
-                        .starts = astype(cumsum(survey.widths), dtype::i32),
+                        .starts = running_sums(survey.widths),
                         .height = survey.height};
   layout.distances = in_slots(pattern, layout, survey.slots, pattern.indices,
                               survey.reach <= INT16_MAX ? dtype::i16 : dtype::i32);
@@ -79,8 +80,9 @@ array inner_tiles_of(const array& tile_rows) {
 product_layout balanced_layout(const sparse_pattern& pattern, std::int64_t longest_row) {
   const device home = pattern.offsets.device();
   const std::int64_t window = tile_window(home.info()).size();
-  // A little less than the window, so that the last row of a tile usually fits as well.
-  product_layout layout{.format = sparse_format::balanced, .tile_size = window - (window / 32)};
+  // Less than the window by a power of two, to a multiple of which the window's start is rounded.
+  product_layout layout{.format = sparse_format::balanced,
+                        .tile_size = window - ceil_div(window, 32)};
   const dims bounds{((pattern.nnz() + pattern.rows()) / layout.tile_size) + 2};
   item_kernel(home, pattern_cl, "find_tile_rows")(bounds[0], pattern.offsets, pattern.rows(),
                                                   layout.tile_size,
@@ -91,16 +93,18 @@ product_layout balanced_layout(const sparse_pattern& pattern, std::int64_t longe
   return layout;
 }
 
-// It halves the traffic of a stencil or a graph, and changes no bit of any product.
-bool is_exact_in_single(const array& values) {
-  if (values.dtype() == single_precision(values.dtype()) || values.node()->traced) return false;
+// It halves the traffic of a stencil or a graph, and changes no bit of any product. A few values
+// stay in the caches anyway, and are not worth a wait.
+bool should_narrow(const array& values) {
+  constexpr std::int64_t few = 1 << 15;
+  if (values.size() <= few || values.dtype() == single_precision(values.dtype()) ||
+      values.node()->traced)
+    return false;
   const expr rounded = astype(astype(values, single_precision(values.dtype())), values.dtype());
   return all(rounded == values).item<bool>();
 }
 
 }  // namespace
-
-expr row_lengths(const array& offsets) { return offsets(slice{1}) - offsets(slice{0, -1}); }
 
 std::int64_t sparse_pattern::longest_row() const {
   return longest.get([&] { return nnz() == 0 ? 0 : max(row_lengths(offsets)).item<int>(); });
@@ -120,7 +124,7 @@ const array& matrix_state::sliced_values() const {
   return sliced_values_.get([&] {
     const product_layout& layout = pattern->layout();
     return in_slots(*pattern, layout, layout.distances.size(), values,
-                    is_exact_in_single(values) ? single_precision(values.dtype()) : values.dtype());
+                    should_narrow(values) ? single_precision(values.dtype()) : values.dtype());
   });
 }
 

@@ -112,7 +112,7 @@ bool sparse_matrix::is_hermitian() const {
     const double tolerance = real_type(dtype()) == dtype::f64 ? 0x1p-46 : 0x1p-20;
     array matches;
     item_kernel(device(), detail::entries_cl, "match_mirrors", {{"T", dtype()}})(
-        nnz(), offsets(), indices(), values(), rows(), tolerance,
+        nnz(), offsets(), indices(), values(), row_indices(), tolerance,
         out(matches, {nnz()}, dtype::boolean));
     return all(matches).item<bool>();
   });

@@ -78,9 +78,6 @@ class matrix_state {
   on_demand<array> sliced_values_;
 };
 
-/// The length of each row of a CSR matrix.
-expr row_lengths(const array& offsets);
-
 /// The distance that marks an empty slot.
 constexpr std::int64_t padding_distance(dtype type) {
   return type == dtype::i16 ? INT16_MIN : INT32_MIN;

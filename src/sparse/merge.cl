@@ -1,43 +1,43 @@
 // Row `i` of A B is the rows of B that row `i` of A names, weighted and merged. A's rows have at
 // most WAYS entries here, so one work-item keeps a cursor for each in registers.
-#define WAYS 8
 #define EXHAUSTED INT_MAX
+#define EACH_WAY _Pragma("unroll") for (int k = 0; k < WAYS; ++k)
+#define INLINE static inline __attribute__((always_inline))
 
-// Returns the length of the merged row, and writes the row if there is a place for it.
-static inline __attribute__((always_inline)) int merge_row(
-    const int start, const int end, __global const int* a_indices, __global const T* a_values,
-    __global const int* b_offsets, __global const int* b_indices, __global const T* b_values,
-    const bool writes, __global int* indices, __global T* values) {
+typedef struct {
   int cursors[WAYS], ends[WAYS], heads[WAYS];
   T weights[WAYS];
-#pragma unroll
-  for (int k = 0; k < WAYS; ++k) {
-    cursors[k] = ends[k] = 0;
-    weights[k] = (T)0;
+} merger;
+
+INLINE void read_head(merger* row, const int k, __global const int* b_indices) {
+  row->heads[k] = row->cursors[k] < row->ends[k] ? b_indices[row->cursors[k]] : EXHAUSTED;
+}
+
+INLINE void begin(merger* row, const int start, const int end, __global const int* a_indices,
+                  __global const int* b_offsets, __global const int* b_indices) {
+  EACH_WAY {
+    row->cursors[k] = row->ends[k] = 0;
     if (start + k < end) {
-      cursors[k] = b_offsets[a_indices[start + k]];
-      ends[k] = b_offsets[a_indices[start + k] + 1];
-      if (writes) weights[k] = a_values[start + k];
+      row->cursors[k] = b_offsets[a_indices[start + k]];
+      row->ends[k] = b_offsets[a_indices[start + k] + 1];
     }
-    heads[k] = cursors[k] < ends[k] ? b_indices[cursors[k]] : EXHAUSTED;
+    read_head(row, k, b_indices);
   }
-  for (int length = 0;; ++length) {
-    int column = EXHAUSTED;
-#pragma unroll
-    for (int k = 0; k < WAYS; ++k) column = min(column, heads[k]);
-    if (column == EXHAUSTED) return length;
-    T sum = (T)0;
-#pragma unroll
-    for (int k = 0; k < WAYS; ++k) {
-      if (heads[k] != column) continue;
-      if (writes) sum += multiply_T(weights[k], b_values[cursors[k]]);
-      heads[k] = ++cursors[k] < ends[k] ? b_indices[cursors[k]] : EXHAUSTED;
-    }
-    if (writes) {
-      indices[length] = column;
-      values[length] = sum;
-    }
+}
+
+// Returns the next column. With `adds`, its terms are added to `sum`.
+INLINE int advance(merger* row, __global const int* b_indices, __global const T* b_values,
+                   const bool adds, T* sum) {
+  int column = EXHAUSTED;
+  EACH_WAY column = min(column, row->heads[k]);
+  if (!adds && column == EXHAUSTED) return column;
+  EACH_WAY {
+    if (row->heads[k] != column) continue;
+    if (adds) *sum += multiply_T(row->weights[k], b_values[row->cursors[k]]);
+    ++row->cursors[k];
+    read_head(row, k, b_indices);
   }
+  return column;
 }
 
 // Length number 0 is zero, so that the running sums are the offsets.
@@ -45,24 +45,49 @@ __kernel void count_merged(const int count, __global const int* a_offsets,
                            __global const int* a_indices, __global const int* b_offsets,
                            __global const int* b_indices, __global int* lengths) {
   ITEM(number);
-  lengths[number] = merge_row(a_offsets[max(number - 1, 0)], a_offsets[number], a_indices, 0,
-                              b_offsets, b_indices, 0, false, 0, 0);
+  merger row;
+  begin(&row, a_offsets[max(number - 1, 0)], a_offsets[number], a_indices, b_offsets, b_indices);
+  int length = 0;
+  while (advance(&row, b_indices, 0, false, 0) != EXHAUSTED) ++length;
+  lengths[number] = length;
 }
 
-__kernel void fill_merged(const int count, __global const int* a_offsets,
-                          __global const int* a_indices, __global const T* a_values,
-                          __global const int* b_offsets, __global const int* b_indices,
+#ifdef RUN
+__kernel void fill_merged(const int rows, __global const int* a_offsets,
+                          __global const int* a_indices, __global const int* b_offsets,
+                          __global const int* b_indices, __global const T* a_values,
                           __global const T* b_values, __global const int* offsets,
                           __global int* restrict indices, __global T* restrict values) {
-  ITEM(row);
-  merge_row(a_offsets[row], a_offsets[row + 1], a_indices, a_values, b_offsets, b_indices, b_values,
-            true, indices + offsets[row], values + offsets[row]);
-}
+  const int number = min((int)get_global_id(0), rows), next = min(number + 1, rows);
+  const int start = a_offsets[number], end = a_offsets[next];
+  const int first = offsets[number], length = offsets[next] - first;
+  merger row;
+  begin(&row, start, end, a_indices, b_offsets, b_indices);
+  EACH_WAY row.weights[k] = start + k < end ? a_values[start + k] : (T)0;
 
-// Cuts the rows of a matrix into pieces of WAYS entries; `first_pieces` tells where each begins.
-__kernel void cut_rows(const int count, __global const int* offsets, const int rows,
-                       __global const int* first_pieces, __global int* piece_offsets) {
-  ITEM(piece);
-  const int row = piece + 1 < count ? row_of_entry(first_pieces, rows, piece) : rows;
-  piece_offsets[piece] = offsets[row] + (piece - first_pieces[row]) * WAYS;
+  // Runs of each row go through local memory, so that neighbours store to neighbouring places.
+  __local int columns[GROUP][RUN + 1], bounds[GROUP + 1], longest;
+  __local T sums[GROUP][RUN + 1];
+  const int rank = get_local_id(0);
+  if (rank == 0) longest = 0, bounds[0] = first;
+  bounds[rank + 1] = first + length;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  atomic_max(&longest, length);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int done = 0; done < longest; done += RUN) {
+    for (int i = 0; i < min(RUN, length - done); ++i) {
+      T sum = (T)0;
+      columns[rank][i] = advance(&row, b_indices, b_values, true, &sum);
+      sums[rank][i] = sum;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int slot = rank; slot < GROUP * RUN; slot += GROUP) {
+      const int owner = (uint)slot / RUN, i = (uint)slot % RUN;
+      if (done + i >= bounds[owner + 1] - bounds[owner]) continue;
+      indices[bounds[owner] + done + i] = columns[owner][i];
+      values[bounds[owner] + done + i] = sums[owner][i];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
 }
+#endif

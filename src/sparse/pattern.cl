@@ -23,8 +23,7 @@ __kernel void find_rows(const int count, __global const int* offsets, const int 
   const int first = number * run, end = first + min(run, offsets[rows] - first);
   int row = row_of_entry(offsets, rows, first);
   for (int entry = first; entry < end; ++entry) {
-    row += offsets[row + 1] <= entry;
-    if (offsets[row + 1] <= entry) row = row_of_entry(offsets, rows, entry);
+    if (offsets[row + 1] <= entry) row = later_row(offsets, rows, row, entry);
     row_of[entry] = row;
   }
 }
@@ -36,10 +35,15 @@ __kernel void survey_slices(const int count, __global const int* offsets,
                             __global int* widths, __global int* reaches) {
   ITEM(number);
   int width = 0, reach = 0;
-  for (int row = max(number - 1, 0) * height; row < min(number * height, rows); ++row) {
+  const int last_entry = offsets[rows] - 1,
+            end_row = last_entry < 0 ? 0 : min(number * height, rows);
+  // No branches, so that the loads of several rows are in flight at once.
+#pragma unroll 8
+  for (int row = max(number - 1, 0) * height; row < end_row; ++row) {
     const int start = offsets[row], end = offsets[row + 1];
+    const int left = indices[min(start, last_entry)], right = indices[max(end - 1, 0)];
     width = max(width, end - start);
-    if (start < end) reach = max(reach, max(row - indices[start], indices[end - 1] - row));
+    reach = max(reach, start < end ? max(row - left, right - row) : 0);
   }
   widths[number] = width;
   reaches[number] = reach;
@@ -49,14 +53,7 @@ __kernel void find_tile_rows(const int count, __global const int* offsets, const
                              const long tile_size, __global int* tile_rows) {
   ITEM(tile);
   int low = 0, high = rows;
-  while (low < high) {
-    const int middle = low + (high - low) / 2;
-    if ((long)offsets[middle] + middle < tile * tile_size) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
+  BISECT(low, high, middle, (long)offsets[middle] + middle < tile * tile_size);
   tile_rows[tile] = low;
 }
 
@@ -65,4 +62,22 @@ __kernel void find_offsets(const int count, __global const int* row_of, const in
                            __global int* offsets) {
   ITEM(row);
   offsets[row] = lower_bound(row_of, 0, entries, row);
+}
+
+// `ends` has the running count of kept entries. Item `i` serves entry `i` and offset `i`.
+__kernel void keep_places(const int count, __global const int* offsets, const int rows,
+                          __global const int* indices, const int entries, __global const int* ends,
+                          __global int* kept_offsets, __global int* kept_indices) {
+  ITEM(i);
+  if (i <= rows) kept_offsets[i] = sum_before(ends, offsets[i]);
+  if (i < entries && ends[i] > sum_before(ends, i)) kept_indices[ends[i] - 1] = indices[i];
+}
+
+// Cuts the rows of a matrix into pieces of one length; `first_pieces` tells where each begins.
+__kernel void cut_rows(const int count, __global const int* offsets, const int rows,
+                       __global const int* first_pieces, const int length,
+                       __global int* piece_offsets) {
+  ITEM(piece);
+  const int row = piece + 1 < count ? row_of_entry(first_pieces, rows, piece) : rows;
+  piece_offsets[piece] = offsets[row] + (piece - first_pieces[row]) * length;
 }

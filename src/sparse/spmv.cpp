@@ -45,7 +45,7 @@ expr matmul(const sparse_matrix& a, const expr& x) {
   dims shape = x.shape();
   shape[0] = a.rows();
   if (a.nnz() == 0 || x.size() == 0) return zeros(shape, type, a.device());
-  if (x.size() > a.columns()) return block_product(a.state(), x, type);
+  if (x.size() > a.columns()) return detail::block_product(a, x, type);
   const auto product =
       a.format() == sparse_format::sliced ? detail::sliced_product : detail::balanced_product;
   return reshape(product(a.state(), ravel(x), type), shape);

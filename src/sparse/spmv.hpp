@@ -12,7 +12,7 @@ expr sliced_product(const matrix_state& a, const expr& x, dtype type);
 expr balanced_product(const matrix_state& a, const expr& x, dtype type);
 
 /// The same for a matrix `x`.
-expr block_product(const matrix_state& a, const expr& x, dtype type);
+expr block_product(const sparse_matrix& a, const expr& x, dtype type);
 
 /// Defines `value_t`, `ZERO`, `add`, `multiply` and `where` for `width` lanes of `type`.
 void define_arithmetic(kernel_writer& kernel, dtype type, int width = 1);

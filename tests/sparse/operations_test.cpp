@@ -52,6 +52,33 @@ TEST(Construction, SortsAndSums) {
             (host_sparse{2, 3}));
 }
 
+// Short rows are put in order by counting. One long row, or many, take a sort.
+TEST(Construction, SmallShuffledTripletsWithRepeats) {
+  for (const auto& [rows, in_first_row] : {std::pair{131, 0}, {131, 1100}, {2, 0}}) {
+    std::mt19937 draw(1);
+    host_sparse expected{rows, 211};
+    ints i;
+    ints j;
+    floats terms;
+    for (int k = 0; k < 1301; ++k) {
+      i.push_back(k < in_first_row ? 0 : static_cast<int>(draw() % rows));
+      j.push_back(static_cast<int>(draw() % 211));
+      terms.push_back(static_cast<float>(k));
+      expected.entries[{i.back(), j.back()}] += k;
+    }
+    EXPECT_EQ(host_sparse::of(sparse_matrix::from_coo({rows, 211}, i, j, terms)), expected);
+  }
+}
+
+TEST(Construction, RepeatsAreSummedInTheOrderGiven) {
+  floats terms(200, 1);
+  terms[0] = 0x1p24F;
+  for (const int rows : {1, 99}) {
+    const auto a = sparse_matrix::from_coo({rows, 1}, ints(200), ints(200), terms);
+    EXPECT_EQ(a.values().to_host<float>(), floats{0x1p24F});
+  }
+}
+
 TEST(Construction, PlacesBeyondThirtyTwoBits) {
   constexpr int last = 1'999'999'999;
   EXPECT_EQ(host_sparse::of(sparse_matrix::from_coo({9, last + 1}, ints{8, 0, 8}, ints{last, 7, 3},
@@ -94,6 +121,32 @@ TEST(Operations, SmallProductAndTranspose) {
   EXPECT_EQ(host_sparse::of(cr::transpose(a.on_device())), a.transposed());
 }
 
+TEST(Operations, TransposeWithAndWithoutAFullColumn) {
+  host_sparse a = host_sparse::random(ints(1301, 13), 997);
+  EXPECT_EQ(host_sparse::of(cr::transpose(a.on_device())), a.transposed());
+  for (int row = 0; row < a.rows; ++row) a.entries[{row, 7}] = row;
+  EXPECT_EQ(host_sparse::of(cr::transpose(a.on_device())), a.transposed());
+}
+
+TEST(Operations, TransposeOfTracedValues) {
+  const host_sparse host = host_sparse::random(ints(1301, 13), 997);
+  const sparse_matrix a = host.on_device();
+  const complexes x = support::small_integers(host.rows);
+  const auto times = cr::compile([&](const cr::expr& values, const cr::expr& left) {
+    return cr::matmul(left, a.with_values(values));
+  });
+  EXPECT_EQ(host_sparse::numbers_of(times(a.values(), host_sparse::array_of(x, cr::dtype::f32))),
+            host.transposed().times(x));
+}
+
+TEST(Operations, SmallProductOfShortRows) {
+  const host_sparse b = ragged(31, 139, 2);
+  for (const int length : {1, 5}) {
+    const host_sparse a = host_sparse::random(ints(131, length), 31, 1);
+    EXPECT_EQ(host_sparse::of(cr::matmul(a.on_device(), b.on_device())), product_of(a, b));
+  }
+}
+
 TEST(Operations, ComplexProduct) {
   const host_sparse a = host_sparse::random(ints(40, 5), 31, 1, true);
   const host_sparse b = ragged(31, 53, 2, true);
@@ -133,6 +186,21 @@ TEST(Operations, WithoutEntries) {
                          "the shapes (9, 150) and (9, 150) do not fit"));
 }
 
+TEST(Operations, SmallSums) {
+  const host_sparse a = ragged(67, 141, 1);
+  ints lengths(67, 2);
+  std::fill_n(lengths.begin() + 9, 20, 0);
+  lengths[40] = 141;
+  for (const host_sparse& b : {a, host_sparse::random(lengths, 141, 2), host_sparse{67, 141}}) {
+    host_sparse expected = a;
+    for (const auto& [place, value] : b.entries) expected.entries[place] += value;
+    EXPECT_EQ(host_sparse::of(a.on_device() + b.on_device()), expected);
+    EXPECT_EQ(host_sparse::of(b.on_device() + a.on_device()), expected);
+  }
+  const host_sparse nothing{0, 3};
+  EXPECT_EQ(host_sparse::of(nothing.on_device() + nothing.on_device()), nothing);
+}
+
 TEST(Operations, SumsAndScaling) {
   const host_sparse a = ragged(37, 141, 1);
   const host_sparse b = ragged(37, 141, 2);
@@ -165,6 +233,35 @@ TEST(Operations, DiagonalNormsAndSymmetry) {
       (host_sparse{3, 3, {{{0, 1}, 2}, {{1, 0}, 2}, {{2, 0}, 0}}}.on_device().is_hermitian()));
   EXPECT_FALSE(
       (host_sparse{3, 3, {{{0, 1}, 2}, {{1, 0}, 2}, {{2, 0}, 1}}}.on_device().is_hermitian()));
+}
+
+// Several work-items share each row, and a work-group the one that stands out.
+host_sparse long_rows() {
+  ints lengths(37, 50);
+  lengths[3] = 0;
+  lengths[20] = 1201;
+  return host_sparse::random(lengths, 1301);
+}
+
+TEST(Operations, SmallNormsOfLongRows) {
+  const host_sparse host = long_rows();
+  for (const double order : {1.0, 2.0, 3.0}) {
+    support::doubles expected(host.rows);
+    for (const auto& [place, value] : host.entries)
+      expected[place.first] += std::pow(std::abs(value), order);
+    const floats norms = cr::row_norms(host.on_device(), order).to_host<float>();
+    for (int row = 0; row < host.rows; ++row)
+      EXPECT_NEAR(std::pow(norms[row], order), expected[row], 1e-4 * expected[row]);
+  }
+}
+
+TEST(Operations, SmallLongRowsTimesADenseMatrix) {
+  const host_sparse a = long_rows();
+  const host_sparse x = host_sparse::random(ints(1301, 2), 3, 2);
+  const cr::array dense =
+      cr::reshape(host_sparse::array_of(elements_of(x), cr::dtype::f32), {1301, 3});
+  EXPECT_EQ(host_sparse::numbers_of(cr::matmul(a.on_device(), dense)),
+            elements_of(product_of(a, x)));
 }
 
 TEST(Operations, SmallTimesADenseMatrix) {

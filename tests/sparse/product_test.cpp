@@ -84,9 +84,15 @@ TEST(Product, ColumnsTooFarForSixteenBits) {
 
 TEST(Product, NarrowsValuesOnlyWithoutLoss) {
   SKIP_WITHOUT_F64();
+  const cr::array ones = cr::ones({40'009});
+  const auto identity = cr::sparse_matrix::from_diagonal(ones);
   for (const double value : {0.25, 1 + 0x1p-30, 1e-300, 1e300}) {
-    EXPECT_TRUE(multiplies_exactly({2, 2, {{{0, 1}, value}, {{1, 0}, 1}}}, sliced, cr::dtype::f64));
+    std::vector values(ones.size(), 1.0);
+    values[7] = value;
+    EXPECT_EQ(cr::matmul(identity.with_values(cr::from_host(values)), ones).to_host<double>(),
+              values);
   }
+  EXPECT_EQ(identity.format(), sliced);
 }
 
 TEST(Product, PaddingNeverMeetsTheVector) {

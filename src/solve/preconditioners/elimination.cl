@@ -27,15 +27,17 @@ T elimination_sum(__global const int* offsets, __global const int* indices,
 
 // In place, with each entry after those that it needs.
 __kernel void factor_levels(SCHEDULE, __global const int* offsets, __global const int* indices,
-                            __global T* factors){
-    FOR_SCHEDULED_ROWS(FOR_ENTRIES(entry, row) factors[entry] -=
-                       elimination_sum(offsets, indices, factors, row, indices[entry]))}
+                            __global T* factors) {
+  FOR_SCHEDULED_ROWS(FOR_ENTRIES(entry, row) {
+    factors[entry] -= elimination_sum(offsets, indices, factors, row, indices[entry]);
+  });
+}
 
 // All entries at once, from the values of the sweep before.
-__kernel
-    void sweep_factors(const int count, __global const int* offsets, __global const int* indices,
-                       __global const int* rows, __global const T* values, __global const T* before,
-                       const T_real weight, __global T* after) {
+__kernel void sweep_factors(const int count, __global const int* offsets,
+                            __global const int* indices, __global const int* rows,
+                            __global const T* values, __global const T* before, const T_real weight,
+                            __global T* after) {
   ITEM(entry);
   const T wanted =
       values[entry] - elimination_sum(offsets, indices, before, rows[entry], indices[entry]);
@@ -58,5 +60,5 @@ void substitute(__global const int* offsets, __global const int* indices, __glob
 __kernel void solve_levels(SCHEDULE, __global const int* offsets, __global const int* indices,
                            __global const T* values, __global V* x, LOOP_STATUS) {
   RETURN_IF_LOOP_ENDED();
-  FOR_SCHEDULED_ROWS(substitute(offsets, indices, values, x, row))
+  FOR_SCHEDULED_ROWS(substitute(offsets, indices, values, x, row));
 }

@@ -1,10 +1,9 @@
-#include <algorithm>
-
 #include "claret/elementwise.hpp"
 #include "runtime/fail.hpp"
 #include "solve/preconditioners/factors.hpp"
 #include "solve/preconditioners/kinds.hpp"
 #include "solve/preconditioners/levels.hpp"
+#include "sparse/items.hpp"
 #include "sparse/matrix_state.hpp"
 
 // Factors on the pattern of the matrix. Those of a Hermitian matrix are `L D L^H`, so one
@@ -46,7 +45,7 @@ expr swept_solve(const sparse_matrix& strict, const expr& b, int sweeps) {
 linear_operator by_sweeps(std::string_view who, const sparse_matrix& a, factorisation kind,
                           const preconditioner_options& options) {
   require_short_rows(who, a);
-  const std::int64_t team = std::min<std::int64_t>(128, a.device().info().max_work_group_size);
+  const std::int64_t team = item_kernel::group_size(a.device());
   const auto factor = [&](const sparse_matrix& scaled, int failures) {
     const int damping = failures == 0 ? 1 : 2;
     const array rows = scaled.row_indices();

@@ -20,17 +20,3 @@ __kernel void survey_rows(const int count, __global const int* offsets, __global
   spreads[row] = size == 0 ? others : others / size;
   traits[row] = !is_finite | (size == 0) << 1 | (real_T(own) <= 0) << 2 | (real_T(own) >= 0) << 3;
 }
-
-// `ends` has the running count of kept entries. Item `i` serves entry `i` and offset `i`.
-__kernel void keep_entries(const int count, __global const int* offsets, const int rows,
-                           __global const int* indices, __global const T* values, const int entries,
-                           __global const long* ends, __global int* kept_offsets,
-                           __global int* kept_indices, __global T* kept_values) {
-  ITEM(i);
-  if (i <= rows) kept_offsets[i] = offsets[i] == 0 ? 0 : ends[offsets[i] - 1];
-  if (i >= entries) return;
-  const long place = i == 0 ? 0 : ends[i - 1];
-  if (ends[i] == place) return;
-  kept_indices[place] = indices[i];
-  kept_values[place] = values[i];
-}

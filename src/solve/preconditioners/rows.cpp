@@ -1,6 +1,5 @@
 #include "solve/preconditioners/rows.hpp"
 
-#include <algorithm>
 #include <string>
 
 #include "claret/elementwise.hpp"
@@ -49,20 +48,6 @@ void diagonal_survey::require_full(std::string_view who) const {
 }
 
 expr safe_reciprocal(const expr& values) { return 1 / where(values == 0, 1, values); }
-
-sparse_matrix kept_entries(const sparse_matrix& a, const expr& keeps) {
-  if (a.nnz() == 0) return a;
-  const array ends = cumsum(keeps);
-  const dims kept{ends(-1).item<std::int64_t>()};
-  array offsets;
-  array indices;
-  array values;
-  row_kernel(a, row_passes_cl, "keep_entries")(
-      std::max(a.nnz(), a.rows() + 1), a.offsets(), a.rows(), a.indices(), a.values(), a.nnz(),
-      ends, out(offsets, {a.rows() + 1}, dtype::i32), out(indices, kept, dtype::i32),
-      out(values, kept, a.dtype()));
-  return sparse_matrix::from_canonical_csr(a.shape(), offsets, indices, values);
-}
 
 sparse_matrix adjoint_of(const sparse_matrix& a) { return conj(transpose(a)); }
 

@@ -5,6 +5,7 @@
 
 #include "claret/sparse.hpp"
 #include "sparse/items.hpp"
+#include "sparse/lengths.hpp"
 
 namespace claret::detail {
 
@@ -34,9 +35,6 @@ inline double least_pivot(dtype type) { return real_type(type) == dtype::f64 ? 0
 
 /// One over each number, and one in place of one over zero.
 expr safe_reciprocal(const expr& values);
-
-/// The entries of `a` whose boolean in `keeps` is true.
-sparse_matrix kept_entries(const sparse_matrix& a, const expr& keeps);
 
 sparse_matrix adjoint_of(const sparse_matrix& a);
 
