@@ -50,8 +50,10 @@ krylov_result cg(const krylov_problem& problem) {
   const expr& b = problem.b;
   const expr z = problem.M(b);
   const expr one = problem.number(1);
-  // Processes must take the same steps, and cannot see each other's preconditioners.
-  if (z.node() == b.node() && !problem.A.is_distributed()) {
+  // The further sums slow a long product by more than a launch costs. Processes must take the same
+  // steps, and cannot see each other's preconditioners.
+  constexpr std::int64_t most_rows = 500'000;
+  if (z.node() == b.node() && b.size() <= most_rows && !problem.A.is_distributed()) {
     const expr gain = real_vdot(b, problem.A(b));
     return run_method(problem, first_state<plain_cg_state>(zeros_like(b), b, b, one, gain),
                       std::bind_front(plain_cg_step, problem));
