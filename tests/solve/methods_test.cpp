@@ -171,6 +171,10 @@ TEST(Methods, HistoryAndCallback) {
   EXPECT_EQ(cut.status, cr::solve_status::cancelled);
   EXPECT_EQ(seen, (std::vector<std::int64_t>{64, 128}));
   EXPECT_EQ(cut.history.size(), 128);
+
+  const cr::solve_result several = cr::solve(slow, cr::ones({1200, 3}, widest_float()), options);
+  EXPECT_EQ(several.iterations, 64);
+  EXPECT_EQ(several.x.shape(), cr::dims(1200, 3));
 }
 
 TEST(Methods, MixedPrecisionGoesBeyondSingle) {
