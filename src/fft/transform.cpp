@@ -126,12 +126,10 @@ class transformer {
     }
   }
 
-  // The same for a real transform, if it is best seen as a matrix of real columns. If `n` is even,
-  // so is their length. An inverse can untangle pairs as it loads them, which is quicker.
+  // The same for a real transform on a GPU. If `n` is even, so is the number of rows.
   std::optional<std::int64_t> real_columns(std::int64_t n, bool interleaved) const {
     const std::int64_t points = n % 2 == 0 ? n / 2 : n;
-    if (!on_gpu() || (inverse_ && n % 2 == 0) || points == 1 || fits(points, interleaved))
-      return {};
+    if (!on_gpu() || points == 1 || fits(points, interleaved)) return {};
     // Beyond this, a tile holds too few columns of real samples to fill a sector of memory.
     constexpr std::int64_t most_in_two_passes = 1 << 22;
     return transformer(type_, false, device_)
@@ -173,7 +171,8 @@ class transformer {
     const dims half{x.shape()[0], (rows / 2) + 1, columns, x.shape()[2]};
     x = expr(make_matrix_pass(x.node(), {columns, type_}, true, {rows, true}, columns, device_));
     x = reshape(twiddled(reshape(std::move(x), half), rows), {half[0], half[1], -1});
-    x = of_real(std::move(x), rows, ceil_div(kept, columns));
+    // The twiddles belong to the first pass, as the second has more work of its own.
+    x = of_real(expr(make_barrier(x.node())), rows, ceil_div(kept, columns));
     return resized(reshape(std::move(x), {half[0], -1, half[3]}), 1, kept);
   }
 

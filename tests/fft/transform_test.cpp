@@ -121,10 +121,10 @@ TEST(Fft, LongRealRowsOfOddLengthArePadded) {
 
 // These take two steps in 48 KiB of local memory, and share their middle kernel.
 TEST(Fft, SmallFilterOfRealColumns) {
-  const values x = values::random({1575, 4}, dtype::f32);
-  const values h = values::random({788, 4}, dtype::c64, 2);
-  const cr::expr filtered = cr::irfft(cr::rfft(x.upload(), {}, 0) * h.upload(), 1575, 0);
-  EXPECT_TRUE(matches(filtered, irfft(rfft(x, 0) * h, 0, 1575)));
+  const values x = values::random({3200, 2}, dtype::f32);
+  const values h = values::random({1601, 2}, dtype::c64, 2);
+  const cr::expr filtered = cr::irfft(cr::rfft(x.upload(), {}, 0) * h.upload(), {}, 0);
+  EXPECT_TRUE(matches(filtered, irfft(rfft(x, 0) * h, 0, 3200)));
   EXPECT_LE(support::launches_for(filtered), 3);
 }
 
