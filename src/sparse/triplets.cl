@@ -24,6 +24,17 @@ __kernel void count_in_turn(COUNTING) {
   }
 }
 
+// For triplets that arrived in order and without repeats.
+__kernel void put_in_place(const int count, __global const int* rows, __global const int* offsets,
+                           __global const int* columns, __global const ushort* arrivals,
+                           __global int* indices, __global int* order, __global uchar* is_first) {
+  ITEM(entry);
+  const int place = offsets[rows[entry]] + arrivals[entry];
+  indices[place] = columns[entry];
+  order[place] = entry;
+  is_first[entry] = true;
+}
+
 __kernel void put_into_rows(const int count, __global const int* rows, __global const int* columns,
                             __global const ushort* arrivals, __global const int* offsets,
                             __global ulong* keys) {

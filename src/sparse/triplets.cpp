@@ -23,14 +23,17 @@ struct arrangement {
   array is_first;  // Among those in its place.
 };
 
-// Puts the triplets into their rows, where each finds its place by counting the smaller ones. There
-// is no result if a row is too long for that, or a triplet is outside the shape.
+// Puts the triplets into their rows, where each finds its place by counting the smaller ones,
+// unless it arrived in order. There is no result if a row is too long for that, or a triplet is
+// outside the shape.
 std::optional<arrangement> by_counting(const triplets& given) {
   const device home = given.values.device();
   const bool on_gpu = home.info().gpu_skeletons;
   const dims entries{given.values.size()};
   const std::int64_t height = given.shape[0];
-  const std::int64_t longest = on_gpu ? 1024 : 256;
+  const bool arrive_in_order = !on_gpu && given.columns_ascend;
+  const std::int64_t longest_ranked = on_gpu ? 1024 : 256;
+  const std::int64_t longest = arrive_in_order ? UINT16_MAX : longest_ranked;
   if (4 * entries[0] > height * longest) return std::nullopt;
 
   array counts = zeros({height + 2}, dtype::i32, home);
@@ -41,12 +44,19 @@ std::optional<arrangement> by_counting(const triplets& given) {
   if (counts(-1).item<int>() != 0) return std::nullopt;
 
   arrangement made{.offsets = running_sums(counts(slice{0, -1}))};
-  array keys;
-  item_kernel(home, triplets_cl, "put_into_rows")(entries[0], given.rows, given.columns, arrivals,
-                                                  made.offsets, out(keys, entries, dtype::u64));
-  item_kernel(home, triplets_cl, "rank_in_rows")(
-      entries[0], given.rows, made.offsets, keys, out(made.indices, entries, dtype::i32),
-      out(made.order, entries, dtype::i32), out(made.is_first, entries, dtype::boolean));
+  const auto finish = [&](std::string_view name, const auto&... arguments) {
+    item_kernel(home, triplets_cl, name)(
+        entries[0], given.rows, made.offsets, arguments..., out(made.indices, entries, dtype::i32),
+        out(made.order, entries, dtype::i32), out(made.is_first, entries, dtype::boolean));
+  };
+  if (arrive_in_order) {
+    finish("put_in_place", given.columns, arrivals);
+  } else {
+    array keys;
+    item_kernel(home, triplets_cl, "put_into_rows")(entries[0], given.rows, given.columns, arrivals,
+                                                    made.offsets, out(keys, entries, dtype::u64));
+    finish("rank_in_rows", keys);
+  }
   return made;
 }
 
