@@ -20,7 +20,8 @@ bool is_nvidia(const device_info& device) {
 
 // The keys of each work-item. A CPU that stands in for a GPU takes long to build for many.
 std::int64_t items_for(const sort_passes& passes) {
-  return is_nvidia(passes.out.device()) ? 16 : 2;
+  if (!is_nvidia(passes.out.device())) return 2;
+  return passes.key_type() == dtype::u32 && !passes.request.with_order ? 32 : 16;
 }
 
 class radix_sort {
