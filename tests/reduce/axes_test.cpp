@@ -115,6 +115,18 @@ TEST(Reduce, NanWinsAndTiesGoToTheFirst) {
   EXPECT_THAT(where_most.to_host<std::int64_t>(), testing::ElementsAre(1, 1));
   EXPECT_THAT(where_least.to_host<std::int64_t>(), testing::ElementsAre(3, 1));
   EXPECT_EQ(cr::argmax(a).item<int>(), 5);
+  const auto [down_most, down_least] = cr::eval(cr::argmax(a, 0), cr::argmin(a, 0));
+  EXPECT_THAT(down_most.to_host<std::int64_t>(), testing::ElementsAre(1, 1, 1, 1));
+  EXPECT_THAT(down_least.to_host<std::int64_t>(), testing::ElementsAre(0, 1, 0, 1));
+}
+
+TEST(Reduce, PlacesOfNegativeNumbersAndOfTheTwoZeros) {
+  const cr::array a = upload({-0.0, 0, -3, 0, -0.0, 4, -0.0, 0, -5}, {3, 3});
+  const cr::expr whole = cr::astype(a, cr::dtype::i16);
+  for (const cr::array& most : cr::eval(std::vector{cr::argmax(a, 0), cr::argmax(whole, 0)}))
+    EXPECT_TRUE(all_close(most, doubles{0, 0, 1}));
+  for (const cr::array& least : cr::eval(std::vector{cr::argmin(a, 0), cr::argmin(whole, 0)}))
+    EXPECT_TRUE(all_close(least, doubles{0, 0, 2}));
 }
 
 TEST(Reduce, TypesFollowNumpy) {

@@ -87,7 +87,7 @@ node_ptr make_axis_reduction(const operation& op, node_ptr source, std::int64_t 
 }
 
 grid form_teams(kernel_writer& kernel, const device_info& device, const axis_split& split,
-                int width, std::int64_t largest) {
+                int width, std::int64_t largest, std::int64_t most_held) {
   const std::int64_t tasks = split.outer * split.parts();
   const std::int64_t vectors = ceil_div(split.chunk, width);
   const std::int64_t usual_count = std::max<std::int64_t>(16 / width, 2);
@@ -97,8 +97,10 @@ grid form_teams(kernel_writer& kernel, const device_info& device, const axis_spl
   std::int64_t team = std::max(power_of_two_from(ceil_div(vectors, usual_count)),
                                std::min<std::int64_t>(4, power_of_two_from(vectors + 1) / 2));
   while (team < vectors && team * tasks < 512L * device.compute_units) team *= 2;
-  const bool one_round = ceil_div(vectors, std::min(team, largest)) <= 2 * usual_count;
-  team = std::min(team, one_round ? largest : std::min<std::int64_t>(largest, 512));
+  const bool one_round =
+      ceil_div(vectors, std::min(team, largest)) <= std::max<std::int64_t>(most_held / width, 4);
+  team = std::min(team,
+                  one_round || split.parts() == 1 ? largest : std::min<std::int64_t>(largest, 512));
 
   const std::int64_t group_size = std::max(team, std::min<std::int64_t>(128, largest));
   kernel.define("TEAM", team);

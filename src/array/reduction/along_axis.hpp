@@ -73,8 +73,9 @@ inline const device_info& device_of(const node& value) {
 }
 
 /// The launch of a GPU skeleton in which `TEAM` work-items take one chunk of a row, each `COUNT`
-/// vectors in a round. `ONE_ROUND` tells whether that covers the chunk.
+/// vectors in a round. `ONE_ROUND` tells whether that covers the chunk, which it does with up to
+/// `most_held` elements for each work-item.
 grid form_teams(kernel_writer& kernel, const device_info& device, const axis_split& split,
-                int width, std::int64_t largest = 1024);
+                int width, std::int64_t largest, std::int64_t most_held = 32);
 
 }  // namespace claret::detail

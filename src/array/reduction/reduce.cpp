@@ -1,7 +1,8 @@
 #include "claret/reduce.hpp"
 
+#include "array/indices.hpp"
 #include "array/reduction/reduced_axes.hpp"
-#include "claret/creation.hpp"
+#include "array/sorting/keys.hpp"
 #include "claret/elementwise.hpp"
 #include "claret/shape.hpp"
 #include "graph/layout.hpp"
@@ -25,17 +26,33 @@ expr reduce_as(std::string_view name, std::string_view op, dtype type, expr a, c
 }
 
 // The least place that holds the extreme. If that is NaN, nothing equals it and the NaNs count.
-expr place_of(std::string_view name, std::string_view op, expr a, const axis_set& axes,
-              bool keepdims) {
+expr place_by_search(const reduced_axes& over, const expr& x, const expr& places, bool largest) {
+  expr found = x == over.reduce(largest ? "maximum" : "minimum", x);
+  if (is_inexact(x.dtype())) found = found | (x != x);
+  return over.reduce("minimum", where(found, places, over.count()));
+}
+
+// The same in one pass, where a key and a place fit into one number.
+expr place_by_key(const reduced_axes& over, const expr& x, const expr& places, bool largest) {
+  const bool negates = !largest && is_inexact(x.dtype());  // NaN is the first only from the top.
+  const expr keys = detail::ranking_keys(negates ? -x : x, largest || negates);
+  const expr pairs =
+      astype(keys, dtype::u64) << 32 | astype(astype(places, dtype::u32), dtype::u64);
+  return astype(over.reduce("minimum", pairs), dtype::u32);
+}
+
+expr place_of(std::string_view name, bool largest, expr a, const axis_set& axes, bool keepdims) {
   const reduced_axes over(name, a.shape(), axes);
   const dtype type = a.dtype();
   const expr x = widened(std::move(a), type);
-  expr found = x == over.reduce(op, x);
-  if (is_inexact(type)) found = found | (x != x);
-  const dtype index = over.count() <= INT32_MAX ? dtype::i32 : dtype::i64;
-  const expr places = reshape(arange(over.count(), index, x.device()), over.own_shape());
-  return over.finish(over.reduce("minimum", where(found, places, over.count())), dtype::i64,
-                     keepdims);
+  const expr places = reshape(detail::indices_below(over.count(), x.device()), over.own_shape());
+  // A second pass is cheap over bytes, and over short rows, which stay in registers.
+  const bool has_short_rows =
+      over.count() <= 1024 && (x.ndim() == 0 || over.contains(x.ndim() - 1));
+  const bool by_key = x.device().info().gpu_skeletons && !has_short_rows && itemsize(type) > 1 &&
+                      itemsize(type) <= 4 && places.dtype() == dtype::i32;
+  return over.finish((by_key ? place_by_key : place_by_search)(over, x, places, largest),
+                     dtype::i64, keepdims);
 }
 
 expr running(std::string_view name, std::string_view op, expr a, std::optional<std::int64_t> axis) {
@@ -71,10 +88,10 @@ expr max(expr a, const axis_set& axes, bool keepdims) {
 }
 
 expr argmin(expr a, const axis_set& axes, bool keepdims) {
-  return place_of("argmin", "minimum", std::move(a), axes, keepdims);
+  return place_of("argmin", false, std::move(a), axes, keepdims);
 }
 expr argmax(expr a, const axis_set& axes, bool keepdims) {
-  return place_of("argmax", "maximum", std::move(a), axes, keepdims);
+  return place_of("argmax", true, std::move(a), axes, keepdims);
 }
 
 expr any(expr a, const axis_set& axes, bool keepdims) {

@@ -20,7 +20,7 @@ constexpr std::int64_t longest_single_row = 32768;
 // The axes from the slowest to the fastest in memory, as far as the first operand tells.
 dims memory_order(const node& value) {
   const node* source = &value;
-  for (int depth = 0; depth < 8 && source->kind == node_kind::elementwise; ++depth) {
+  for (int depth = 0; depth < 16 && source->kind == node_kind::elementwise; ++depth) {
     const auto input = std::ranges::find(source->inputs, value.shape,
                                          [](const node_ptr& each) { return each->shape; });
     if (input == source->inputs.end()) break;

@@ -143,7 +143,13 @@ class row_reduction final : public along_axis {
     add_sizes(kernel);
     const std::int64_t tasks = split_.outer * split_.parts();
     if (on_gpu) {
-      kernel.launch(rows_gpu_cl, form_teams(kernel, out.device(), split_, width));
+      // The largest team has 64 registers for each member, and most can hold a row between passes.
+      constexpr std::int64_t largest = 1024;
+      const bool holds_more = out.anchors().size() > 1 && itemsize(out.anchor().type) == 4 &&
+                              out.device().max_work_group_size >= largest;
+      kernel.define("ONE_CHUNK", split_.parts() == 1 ? 1 : 0);
+      kernel.launch(rows_gpu_cl,
+                    form_teams(kernel, out.device(), split_, width, largest, holds_more ? 52 : 32));
     } else {
       kernel.launch(rows_cpu_cl,
                     share_among_threads(kernel, out.device(), tasks, out.operand(0).size));

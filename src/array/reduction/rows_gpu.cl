@@ -3,12 +3,15 @@
 #define FOR_EACH_ROUND \
   for (index_t base = first; ONE_ROUND ? base == first : base < last; base += COUNT * TEAM * WIDTH)
 #define PLACE(k) (base + ((k) * TEAM + rank) * WIDTH)
-#define COLUMN(k) min(PLACE(k), last - WIDTH)
+// Where only the last vector can lie past the end, the others need no registers for addresses.
+#define IS_INSIDE(k) (ONE_ROUND && ONE_CHUNK && (k) + 1 < COUNT)
+#define EXISTS(k) (IS_INSIDE(k) || PLACE(k) < last)
+#define COLUMN(k) (IS_INSIDE(k) ? PLACE(k) : min(PLACE(k), last - WIDTH))
 
 #define PASS(n)                                         \
   FOR_EACH_ROUND {                                      \
     _Pragma("unroll") for (int k = 0; k < COUNT; ++k) { \
-      vector_term##n(row, COLUMN(k), PLACE(k) < last);  \
+      vector_term##n(row, COLUMN(k), EXISTS(k));        \
     }                                                   \
     if (!ONE_ROUND) settle##n();                        \
   }                                                     \
@@ -29,7 +32,7 @@ KERNEL {
     FOR_EACH_ROUND {
 #pragma unroll
       for (int k = 0; k < COUNT; ++k) {
-        if (PLACE(k) < last) vector_sweep(row, COLUMN(k));
+        if (EXISTS(k)) vector_sweep(row, COLUMN(k));
       }
     }
   }

@@ -115,9 +115,13 @@ class scan final : public along_axis {
       write_form(1, "_single");
       return launch_strips(kernel, out, true);
     }
-    constexpr std::int64_t group_size = 64;
+    const std::int64_t group_size = std::min<std::int64_t>(256, out.device().max_work_group_size);
     const int width = static_cast<int>(std::gcd(split_.inner, out.natural_width()));
     write_form(width, "");
+    const auto in_128_bytes =
+        static_cast<std::int64_t>(128 / (width * itemsize(out.anchor().type)));
+    kernel.define("BAND",
+                  std::clamp<std::int64_t>(in_128_bytes, 1, power_of_two_from(split_.chunk)));
     const std::int64_t tasks = split_.outer * split_.parts() * (split_.inner / width);
     kernel.launch(scan_columns_gpu_cl, grid::linear(ceil_div(tasks, group_size), group_size));
   }

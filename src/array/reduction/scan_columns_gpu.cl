@@ -13,9 +13,14 @@ KERNEL {
   if (part > 0) before = total_until(plane, part - 1, column);
   lanes carry = IDENTITY;
   const index_t last = min((part + 1) * chunk, extent);
-#pragma unroll 4
-  for (index_t row = part * chunk; row < last; ++row) {
-    carry = COMBINE(carry, load(plane, row, column));
-    store(plane, row, column, COMBINE(before, carry));
+  for (index_t top = part * chunk; top < last; top += BAND) {
+    lanes held[BAND];  // Loads that come before all stores wait for memory together.
+#pragma unroll
+    for (int k = 0; k < BAND; ++k) held[k] = load(plane, min(top + k, last - 1), column);
+#pragma unroll
+    for (int k = 0; k < BAND; ++k) {
+      carry = COMBINE(carry, held[k]);
+      if (top + k < last) store(plane, top + k, column, COMBINE(before, carry));
+    }
   }
 }
