@@ -34,6 +34,7 @@ class matmul_skeleton final : public skeleton {
     switch (work.tile.method) {
       case method::direct: emit_direct(work); break;
       case method::blocks: emit_blocks(work); break;
+      case method::dots: emit_dots(work); break;
       case method::tiles: emit_tiles(work); break;
       case method::warps: emit_warps(work); break;
       case method::stream: emit_stream(work); break;

@@ -52,7 +52,10 @@ tilings portable(const device_info& device, dtype sum, shape_class shapes) {
 tilings on_matrix_units(dtype type, shape_class shapes) {
   if (type == dtype::f64) {
     switch (shapes) {
-      case large: return {{warps, 64, 64, 16, 32, 32}, {warps, 128, 128, 16, 32, 64}};
+      case large:
+        return {{pipeline, 128, 64, 16, 32, 32},
+                {pipeline, 128, 128, 16, 16, 128},
+                {warps, 64, 64, 16, 32, 32}};
       case medium: return {{warps, 64, 64, 16, 32, 32}, {warps, 128, 64, 16, 64, 32}};
       case small: return {{warps, 32, 32, 32, 16, 16}};
       default: return {{warps, 128, 32, 16, 32, 32}, {warps, 64, 32, 32, 16, 32}};
@@ -61,8 +64,8 @@ tilings on_matrix_units(dtype type, shape_class shapes) {
   const bool is_half = type == dtype::f16;
   switch (shapes) {
     case large:
-      if (is_half) return {{pipeline, 128, 256, 64, 64, 256}, {pipeline, 128, 128, 64, 64, 128}};
-      return {{pipeline, 128, 128, 32, 64, 128}, {pipeline, 128, 64, 32, 64, 64}};
+      if (is_half) return {{pipeline, 128, 256, 64, 16, 256}, {pipeline, 128, 128, 64, 16, 128}};
+      return {{pipeline, 128, 128, 32, 16, 128}, {pipeline, 128, 64, 32, 16, 64}};
     case medium: return {{warps, 64, 64, 32, 32, 32}, {warps, 128, 64, 32, 32, 32}};
     case small:
       if (is_half) return {{warps, 32, 32, 64, 16, 16}, {warps, 32, 32, 32, 16, 16, 2}};

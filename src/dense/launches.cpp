@@ -8,6 +8,7 @@
 #include "dense/blocks_layout.cl.hpp"
 #include "dense/blocks_pack.cl.hpp"
 #include "dense/direct.cl.hpp"
+#include "dense/dots.cl.hpp"
 #include "dense/fold.cl.hpp"
 #include "dense/plain_sums.cl.hpp"
 #include "dense/portable_core.cl.hpp"
@@ -81,6 +82,15 @@ void emit_direct(const product& work) {
   launch_in_chunks(kernel, device, direct_cl, result_size(work) / width, group_size, group_size);
 }
 
+void emit_dots(const product& work) {
+  product_writer kernel(work, "matmul_dots");
+  kernel.load("one_of_A", side::a, {});
+  kernel.load("one_of_B", side::b, {});
+  kernel.store("store_cell", work.cell);
+  kernel.define("CELL", work.cell);
+  kernel.launch(dots_cl, work.size.batches * work.slices, work.tile.group_size());
+}
+
 void emit_fold(const product& work) {
   const device_info& device = work.out.device();
   const int width = static_cast<int>(std::gcd(work.size.columns, vector_lanes(work)));
@@ -95,7 +105,7 @@ void emit_fold(const product& work) {
   kernel.define("STORE_WIDTH", width);
   kernel.define("TEAM", team);
   kernel.pointer("partial_sums", work.partial_sums, false);
-  kernel.store_result("store", width);
+  kernel.store_result("store", width, work.sum);
   launch_in_chunks(kernel, device, fold_cl, vectors, group_size / team, group_size);
 }
 

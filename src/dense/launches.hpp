@@ -7,6 +7,7 @@ namespace claret::detail {
 /// The launches of each `method`. With several slices they leave partial sums for `emit_fold`.
 void emit_direct(const product& work);
 void emit_blocks(const product& work);
+void emit_dots(const product& work);
 void emit_tiles(const product& work);
 void emit_warps(const product& work);
 void emit_stream(const product& work);

@@ -12,10 +12,6 @@
 namespace claret::detail {
 namespace {
 
-constexpr std::int64_t widest_access = 16;  // In bytes.
-
-std::int64_t per_access(dtype type) { return widest_access / std::int64_t(itemsize(type)); }
-
 // The terms of one tile are a run. Only a CPU's tiles are deeper than that may be.
 tiling in_runs(tiling tile, bool in_half) {
   if (in_half && tile.method == method::blocks) tile.depth = std::min(tile.depth, half_run_length);
@@ -141,21 +137,20 @@ void product_writer::load_operand(side which, lanes form) {
   load("load_" + letter, which, form);
 }
 
-void product_writer::store_result(std::string_view name, int width) {
+void product_writer::store_result(std::string_view name, int width, dtype given) {
   const auto [batches, rows, columns, depth] = work_.given;
   const dtype type = work_.out.anchor().type;
   const int elements = width / work_.cell;
   store_hook(fmt::format("{}_elements", name), {{batches, rows, columns}, elements});
-  const std::string result =
-      work_.cell == 1
-          ? library().cast({"(sums)", work_.sum, width}, type).text
-          : fmt::format("make_{}((sums).even, (sums).odd)", library().type(type, elements));
+  const std::string result = work_.cell == 1 ? library().cast({"(sums)", given, width}, type).text
+                                             : fmt::format("make_{}((sums).even, (sums).odd)",
+                                                           library().type(type, elements));
   define(fmt::format("{}(plane, row, column, sums)", name),
          fmt::format("{}_elements(plane, row, (column) >> {}, {})", name, work_.cell - 1, result));
 }
 
 void product_writer::store(std::string_view name, int width) {
-  if (work_.slices == 1) return store_result(name, width);
+  if (work_.slices == 1) return store_result(name, width, work_.sum);
   const std::string target = fmt::format("{}_target", name);
   pointer(target, work_.partial_sums, true);
   std::string statement =
@@ -165,8 +160,12 @@ void product_writer::store(std::string_view name, int width) {
   define(fmt::format("{}(plane, row, column, sums)", name), statement);
 }
 
+void product_writer::include_for(side which, std::string_view text) {
+  text_ += replace_all(text, "SIDE", which == side::a ? "A" : "B");
+}
+
 void product_writer::include_for_each_side(std::string_view text) {
-  text_ += replace_all(text, "SIDE", "A") + replace_all(text, "SIDE", "B");
+  for (const side which : {side::a, side::b}) include_for(which, text);
 }
 
 void product_writer::launch(std::string_view skeleton_text, std::int64_t groups,

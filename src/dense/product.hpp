@@ -20,6 +20,9 @@ struct lanes {
   int width = 1;
 };
 
+/// The elements in a GPU's widest load or store.
+inline std::int64_t per_access(dtype type) { return 16 / std::int64_t(itemsize(type)); }
+
 /// One product, as the skeletons see it: always real. A complex product is the real one of twice
 /// the depth and columns in which each element of B has become [[re, im], [-im, re]].
 class product {
@@ -74,11 +77,12 @@ class product_writer : public kernel_writer {
   /// `name(plane, row, column, sums)` takes `width` sums, a whole number of cells, of a slice.
   void store(std::string_view name, int width);
 
-  /// The same for finished sums, where the plane is the batch.
-  void store_result(std::string_view name, int width);
+  /// The same for finished sums of type `given`, where the plane is the batch.
+  void store_result(std::string_view name, int width, dtype given);
 
-  /// Adds functions in front of the skeleton; `for_each_side` does so with SIDE as A and as B.
+  /// Adds functions in front of the skeleton; `include_for` does so with SIDE as A or B.
   void include(std::string_view text) { text_ += text; }
+  void include_for(side which, std::string_view text);
   void include_for_each_side(std::string_view text);
 
   void launch(std::string_view skeleton_text, std::int64_t groups, std::int64_t group_size);

@@ -18,10 +18,11 @@ struct product_size {
 enum class method : std::uint8_t {
   direct,    ///< No tiles: for tiny matrices.
   blocks,    ///< The CPU skeleton.
+  dots,      ///< For a few results of many terms on a GPU. Each work-item takes one term of a tile.
   tiles,     ///< The portable GPU skeleton.
   warps,     ///< The same on NVIDIA's matrix units, where an item is a warp.
   stream,    ///< Those units fed straight from memory, for f32. Each warp takes 16 terms of a tile.
-  pipeline,  ///< Those units fed by the copy engine, where an item is four warps.
+  pipeline,  ///< Those units fed by the copy engine, where an item is a warp too.
 };
 
 std::string_view name_of(method way);
@@ -43,6 +44,7 @@ struct tiling {
   tiling transposed() const {
     return {method, columns, rows, depth, item_columns, item_rows, ahead};
   }
+  std::int64_t items() const { return std::int64_t{rows / item_rows} * (columns / item_columns); }
   std::int64_t group_size() const;
   std::int64_t tiles(const product_size& size) const;
 

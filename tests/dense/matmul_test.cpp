@@ -67,6 +67,8 @@ TEST(Matmul, ALongInnerDimensionIsSplit) {
   EXPECT_TRUE(multiplies({{1, 5, 6, 20'001}, dtype::f32, form::transposed}));
 }
 
+TEST(Matmul, AShortInnerDimensionWithOddRows) { EXPECT_TRUE(multiplies({{1, 131, 133, 11}})); }
+
 TEST(Matmul, BatchesBroadcast) {
   const cr::expr a = cr::reshape(matrix(6, 4), {2, 1, 3, 4});
   const cr::expr b = cr::reshape(matrix(12, 2, 2), {3, 4, 2});

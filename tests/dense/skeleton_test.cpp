@@ -88,6 +88,38 @@ TEST(Tiles, SmallProductsWithEdgesAndSlices) {
   EXPECT_TRUE(multiplies({{1, 12, 8, 44}, dtype::f32, form::transposed, form::transposed, split}));
 }
 
+TEST(Dots, SmallProductsWithSlicesAndCells) {
+  tiling tile{method::dots, 3, 5, 32, 3, 5};
+  tile.slices = 2;
+  EXPECT_TRUE(multiplies({{2, 3, 5, 150}, dtype::f32, form::transposed, form::plain, tile}));
+  tile = {method::dots, 2, 6, 8, 2, 6};
+  EXPECT_TRUE(multiplies({{1, 2, 3, 21}, dtype::c64, form::plain, form::sub_block, tile}));
+}
+
+// With several tasks for each work-group, the tail of one runs beside the products of the next.
+TEST(Pipeline, TailsAndTotalsOfManyTasksAreThoseOfTiles) {
+  if (tilings_of(method::pipeline, dtype::f16).empty()) GTEST_SKIP() << "not for this device";
+  const auto check = [](dtype type, std::int64_t columns, const tiling& tile) {
+    const auto integers = [&](const cr::dims& shape, unsigned seed) {
+      return cr::array(cr::astype(cr::round(cr::random::normal(shape, seed, dtype::f32)), type));
+    };
+    const cr::array a = integers({9001, 1096}, 1);
+    const cr::array b = integers({1096, columns}, 2);
+    const cr::array c = integers({9001, columns}, 3);
+    const auto results_with = [&](const tiling& forced) {
+      const cr::expr tail = cr::relu(cr::detail::matmul_with(a, b, forced) + c);
+      return cr::eval(tail, cr::sum(cr::astype(tail, dtype::i32)));
+    };
+    const auto [actual, total] = results_with(tile);
+    const auto [expected, expected_total] = results_with(tilings_of(method::tiles, type).back());
+    EXPECT_TRUE(cr::all(actual == expected).item<bool>()) << to_string(tile);
+    EXPECT_EQ(total.item<std::int64_t>(), expected_total.item<std::int64_t>()) << to_string(tile);
+  };
+  check(dtype::f16, 456, tilings_of(method::pipeline, dtype::f16).front());
+  check(dtype::f16, 457, {method::pipeline, 192, 192, 64, 16, 192});
+  check(dtype::f64, 457, tilings_of(method::pipeline, dtype::f64).front());
+}
+
 TEST(Tune, AStoredWinnerIsUsedAndADamagedFileIsIgnored) {
   const cr::device_info& info = cr::default_device().info();
   const support::temporary_folder folder;

@@ -1,4 +1,4 @@
-// Hopper's asynchronous instructions. Addresses of type uint are in local memory.
+// Hopper's gates and copy engine. Addresses of type uint are in local memory.
 
 // A gate opens once `arrivals` work-items and all announced bytes have come, and then starts anew.
 INLINE void create_gate(const uint gate, const uint arrivals) {
@@ -6,8 +6,11 @@ INLINE void create_gate(const uint gate, const uint arrivals) {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
+// A whole warp counts as one arrival.
 INLINE void arrive(const uint gate) {
-  asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(gate) : "memory");
+  sync_warp();
+  if (WARP_LANE == 0)
+    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(gate) : "memory");
 }
 
 INLINE void arrive_announcing(const uint gate, const uint bytes) {
@@ -36,21 +39,21 @@ INLINE void wait_at(const uint gate, const uint parity) {
   SET_IN_MAP("box_dim.shared::cta.b1024.b32 [%0], " #axis ", %1", "r"(box));       \
   SET_IN_MAP("element_stride.shared::cta.b1024.b32 [%0], " #axis ", %1", "r"(1))
 
-// Describes three axes of 16-bit numbers to the copy engine, in 128 bytes of zeros. The engine
+// Describes three axes of parts to the copy engine, in 128 bytes of zeros. The engine
 // then copies boxes of `box`, whose rows have 64 or 128 bytes, and fills in zeros past the edges.
-INLINE void describe_tensor(const uint map, __global const ushort* start, const uint3 extents,
+INLINE void describe_tensor(const uint map, __global const part_t* start, const uint3 extents,
                             const ulong2 strides, const uint2 box) {
   SET_IN_MAP("global_address.shared::cta.b1024.b64 [%0], %1", "l"(start));
   SET_WORD("rank", 2);
   SET_AXIS(0, extents.x, box.x);
   SET_AXIS(1, extents.y, box.y);
   SET_AXIS(2, extents.z, 1);
-  SET_IN_MAP("global_stride.shared::cta.b1024.b64 [%0], 0, %1", "l"(2 * strides.x));
-  SET_IN_MAP("global_stride.shared::cta.b1024.b64 [%0], 1, %1", "l"(2 * strides.y));
-  SET_WORD("elemtype", 1);
+  SET_IN_MAP("global_stride.shared::cta.b1024.b64 [%0], 0, %1", "l"(PART_BYTES * strides.x));
+  SET_IN_MAP("global_stride.shared::cta.b1024.b64 [%0], 1, %1", "l"(PART_BYTES * strides.y));
+  SET_WORD("elemtype", PART_BYTES == 2 ? 1 : 4);
   SET_WORD("interleave_layout", 0);
   SET_WORD("fill_mode", 0);
-  if (box.x == 64) {
+  if (box.x * PART_BYTES == 128) {
     SET_WORD("swizzle_mode", 3);
   } else {
     SET_WORD("swizzle_mode", 2);
@@ -75,32 +78,4 @@ INLINE void copy_box(const uint target, __global const uint* tensor, const int x
       " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(target),
       "l"(tensor), "r"(x), "r"(y), "r"(z), "r"(gate)
       : "memory");
-}
-
-// Where the units find a matrix that the engine has laid out in boxes with rows of `row_bytes`.
-INLINE ulong matrix_at(const uint address, const uint row_bytes, const uint box_bytes) {
-  const uint swizzle = row_bytes == 128 ? 1 : 2;
-  return upsample(8 * row_bytes / 16 | swizzle << 30, address / 16 | box_bytes / 16 << 16);
-}
-
-INLINE void begin_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
-
-// For four warps: starts `sums = a b` or `sums += a b` on 64 rows, ITEM_COLUMNS and 16 terms.
-INLINE void start_product(float* sums, const ulong a, const ulong b, const bool adds) {
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %[adds], 0; wgmma.mma_async.sync.aligned." UNIT_SHAPE
-               ".f32." PART_TYPE "." PART_TYPE " " SUM_REGISTERS
-               ", %[a], %[b], p, 1, 1, %[turn_a], %[turn_b]; }"
-               : SUM_OPERANDS(sums)
-               : [a] "l"(a), [b] "l"(b), [adds] "r"((uint)adds), [turn_a] "n"(!A_ALONG_DEPTH),
-                 [turn_b] "n"(!B_ALONG_DEPTH));
-}
-
-INLINE void end_products() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
-
-INLINE void wait_for_earlier_products() {
-  asm volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory");
-}
-
-INLINE void wait_for_products(float* sums) {
-  asm volatile("wgmma.wait_group.sync.aligned 0;" : SUM_OPERANDS(sums)::"memory");
 }

@@ -1,7 +1,6 @@
 // Blocks of 16 lines by 8 terms of f64. A lane holds one term from each quarter: x and z from the
 // first eight lines, x and y from the first four terms.
 #define BLOCK_DEPTH 8
-#define PART_SCALE 1.0
 
 typedef double staged_t;
 typedef double4 block_t;

@@ -1,14 +1,12 @@
-// Writes an operand as planes of 16-bit parts, in its own orientation, for the copy engine to read.
+// Packs those operands that the copy engine cannot read in place. The first work-groups take A.
 KERNEL {
   BEGIN();
-  const index_t across = minors / WIDTH;
-  const index_t item = get_global_id(0);
-  if (item >= matrices * majors * across) return;
-  const index_t matrix = item / across / majors;
-  const index_t major = item / across % majors;
-  const index_t minor = item % across * WIDTH;
-  REALS(WIDTH) values = ALONG_DEPTH ? load(matrix, major, minor) : load(matrix, minor, major);
-  const long plane_size = (long)majors * pitch;
-  STORE_PARTS(__global, packed + matrix * PARTS * plane_size + (long)major * pitch + minor,
-              plane_size, values, WIDTH);
+  const index_t group = get_group_id(0);
+#ifdef A_RUN
+  if (group < A_groups) pack_A(CONTEXT, group * GROUP_SIZE + LOCAL_RANK);
+#endif
+#ifdef B_RUN
+  const index_t of_B = group - ((index_t)get_num_groups(0) - B_groups);
+  if (of_B >= 0) pack_B(CONTEXT, of_B * GROUP_SIZE + LOCAL_RANK);
+#endif
 }

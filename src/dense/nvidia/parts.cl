@@ -1,6 +1,9 @@
 // The matrix units multiply 16-bit numbers. An f16 is one PART. An f32 is exactly the sum of three
 // bf16 parts, once it is scaled so that even a subnormal's last bit is within their range. Six of
 // the nine products of parts matter at 24 bits.
+#define PART_BYTES 2
+typedef ushort part_t;
+
 #if PARTS == 1
 #define PART_TYPE "f16"
 #define PART_SCALE 1.0f
@@ -23,18 +26,22 @@ INLINE uint take_parts(float* low, float* high) {
   return word;
 }
 
+INLINE uint4 take_eight(float* numbers) {
+  return (uint4)(take_parts(numbers, numbers + 1), take_parts(numbers + 2, numbers + 3),
+                 take_parts(numbers + 4, numbers + 5), take_parts(numbers + 6, numbers + 7));
+}
+
 // Writes each part of `values`, `width` adjacent numbers, to a plane of its own.
-#define STORE_PARTS(space, target, plane_size, values, width)                                      \
-  do {                                                                                             \
-    float rest[8] = {0};                                                                           \
-    UNROLLED for (uint i = 0; i < width; ++i) rest[i] = LANE(values, i) * PART_SCALE;              \
-    UNROLLED for (uint part = 0; part < PARTS; ++part) {                                           \
-      const uint4 words = (uint4)(take_parts(rest, rest + 1), take_parts(rest + 2, rest + 3),      \
-                                  take_parts(rest + 4, rest + 5), take_parts(rest + 6, rest + 7)); \
-      space ushort* const at = (target) + part * (plane_size);                                     \
-      if (width == 1) *at = (ushort)words.x;                                                       \
-      if (width == 2) *(space uint*)at = words.x;                                                  \
-      if (width == 4) *(space uint2*)at = words.xy;                                                \
-      if (width == 8) *(space uint4*)at = words;                                                   \
-    }                                                                                              \
+#define STORE_PARTS(space, target, plane_size, values, width)                         \
+  do {                                                                                \
+    float rest[8] = {0};                                                              \
+    UNROLLED for (uint i = 0; i < width; ++i) rest[i] = LANE(values, i) * PART_SCALE; \
+    UNROLLED for (uint part = 0; part < PARTS; ++part) {                              \
+      const uint4 words = take_eight(rest);                                           \
+      space ushort* const at = (target) + part * (plane_size);                        \
+      if (width == 1) *at = (ushort)words.x;                                          \
+      if (width == 2) *(space uint*)at = words.x;                                     \
+      if (width == 4) *(space uint2*)at = words.xy;                                   \
+      if (width == 8) *(space uint4*)at = words;                                      \
+    }                                                                                 \
   } while (0)

@@ -1,5 +1,7 @@
 // The units leave each lane with pairs of sums from blocks of 16 by 8. A warp passes a patch of a
 // few blocks through local memory, so that its lanes can store whole, adjacent vectors.
+#define WARP_TOP (WARP % (A_LINES / ITEM_ROWS) * ITEM_ROWS)
+#define WARP_LEFT (WARP / (A_LINES / ITEM_ROWS) * ITEM_COLUMNS)
 #define PATCH_WIDTH (ITEM_COLUMNS < 32 ? ITEM_COLUMNS : 32)
 #define PATCH_PITCH (PATCH_WIDTH + 8)
 #define PATCH_SIZE (16 * PATCH_PITCH)
@@ -46,4 +48,15 @@ INLINE void store_patch(CONTEXT_PARAMETERS, const real* sums, __local real* patc
     }
   }
   settle();
+}
+
+// All of a warp's ITEM_ROWS by ITEM_COLUMNS sums, whose blocks are in row-major order.
+INLINE void store_patches(CONTEXT_PARAMETERS, const real* sums, __local real* patch,
+                          const task_t task) {
+  UNROLLED for (uint i = 0; i < ITEM_ROWS; i += 16) {
+    UNROLLED for (uint j = 0; j < ITEM_COLUMNS; j += PATCH_WIDTH) {
+      store_patch(CONTEXT, sums + (i / 16 * ITEM_COLUMNS + j) / 2, patch, task,
+                  task.top + WARP_TOP + i, task.left + WARP_LEFT + j);
+    }
+  }
 }

@@ -1,7 +1,7 @@
-// SIDE lies in global memory as planes of 16-bit parts. The engine copies a tile in one box if the
-// operand runs along the depth, and otherwise in boxes of 64 lines.
-#define SIDE_PART_BYTES (2 * SIDE_LINES * TILE_DEPTH)
-#define SIDE_BOX_LINES (SIDE_ALONG_DEPTH ? SIDE_LINES : 64)
+// SIDE lies in global memory as planes of parts. The engine copies a tile in one box if the
+// operand runs along the depth, and otherwise in boxes whose lines span 128 bytes.
+#define SIDE_BOX_LINES (SIDE_ALONG_DEPTH ? SIDE_LINES : 128 / PART_BYTES)
+#define SIDE_PART_BYTES (SIDE_LINES * TILE_DEPTH * PART_BYTES)
 
 INLINE void describe_SIDE(CONTEXT_PARAMETERS, __global uint* tensor, __local uint* draft) {
   const uint2 extents = (uint2)(depth, SIDE_EXTENT);
@@ -23,16 +23,9 @@ INLINE void copy_SIDE(CONTEXT_PARAMETERS, const uint tile, __global const uint* 
   UNROLLED for (uint part = 0; part < PARTS; ++part) {
     const int plane = (SIDE_matrices > 1 ? batch : 0) * PARTS + part;
     UNROLLED for (uint line = 0; line < SIDE_LINES; line += SIDE_BOX_LINES) {
-      copy_box(tile + part * SIDE_PART_BYTES + 2 * TILE_DEPTH * line, tensor,
+      copy_box(tile + part * SIDE_PART_BYTES + PART_BYTES * TILE_DEPTH * line, tensor,
                SIDE_ALONG_DEPTH ? k : first_line + line, SIDE_ALONG_DEPTH ? first_line : k, plane,
                gate);
     }
   }
-}
-
-// Sixteen terms from `k` on, of one part of the tile.
-INLINE ulong terms_of_SIDE(const uint tile, const uint part, const uint k) {
-  const ulong first = SIDE_ALONG_DEPTH ? matrix_at(tile, 2 * TILE_DEPTH, 16)
-                                       : matrix_at(tile, 128, 128 * TILE_DEPTH);
-  return first + (part * SIDE_PART_BYTES + k * (SIDE_ALONG_DEPTH ? 2 : 128)) / 16;
 }

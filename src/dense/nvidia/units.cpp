@@ -42,7 +42,7 @@ bool multiplies_rightly(const device& twin, method way, dtype type) {
   const array right = astype(from_host(b, {depth, columns}, twin), type);
   tiling tile{way, 32, 32, 32, 16, 16};
   if (way == method::stream) tile = {way, 32, 32, 32, 32, 32};
-  if (way == method::pipeline) tile = {way, 64, 64, 32, 64, 64};
+  if (way == method::pipeline) tile = {way, 64, 64, type == dtype::f64 ? 16 : 32, 16, 64};
   return matmul_with(left, right, tile).to_host<float>() == expected;
 }
 

@@ -1,6 +1,4 @@
 // The core for matrix units: each warp holds ITEM_ROWS by ITEM_COLUMNS sums, in blocks of 16 by 8.
-#define WARP_TOP (WARP % (A_LINES / ITEM_ROWS) * ITEM_ROWS)
-#define WARP_LEFT (WARP / (A_LINES / ITEM_ROWS) * ITEM_COLUMNS)
 #define BLOCKS_DOWN (ITEM_ROWS / 16)
 #define BLOCKS_ACROSS (ITEM_COLUMNS / 8)
 #define SPARE_BYTES (GROUP_SIZE / 32 * PATCH_SIZE * sizeof(real))
@@ -32,10 +30,5 @@ INLINE void accumulate(sums_t* sums, __local const staged_t* a, __local const st
 
 INLINE void store_sums(CONTEXT_PARAMETERS, sums_t* sums, const task_t task, __local real* spare) {
   barrier(CLK_LOCAL_MEM_FENCE);
-  UNROLLED for (uint i = 0; i < BLOCKS_DOWN; ++i) {
-    UNROLLED for (uint j = 0; j < ITEM_COLUMNS; j += PATCH_WIDTH) {
-      store_patch(CONTEXT, (const real*)&sums->at[i][j / 8], spare + WARP * PATCH_SIZE, task,
-                  task.top + WARP_TOP + 16 * i, task.left + WARP_LEFT + j);
-    }
-  }
+  store_patches(CONTEXT, (const real*)sums, spare + WARP * PATCH_SIZE, task);
 }
