@@ -14,6 +14,7 @@ namespace claret {
 namespace {
 
 using detail::fail;
+using detail::nmf_iteration;
 using detail::nmf_side;
 using detail::nmf_step;
 
@@ -110,22 +111,29 @@ factors start_of(const problem& given, std::int64_t rank, const nmf_options& opt
 
 struct loop_state {
   factors now;
-  array steps;        // In this round.
+  array iterations;   // In this round.
   array errors;       // Before each of them.
   array last_tested;  // The error at the last test.
   array has_stalled;
 };
 
-loop_state next_state(const nmf_step& step, double tolerance, const loop_state& state) {
-  const auto [w, h_t, error] = step(state.now.w, state.now.h_t);
-  const expr steps = state.steps + 1;
-  const expr is_test = remainder(steps, iterations_per_test) == 0;
-  const expr gains_little = error >= (1 - tolerance) * state.last_tested;
-  const expr places = arange(iterations_per_round, dtype::i32, steps.device());
-  return {.now = {w, h_t},
-          .steps = steps,
-          .errors = where(places == state.steps, error, state.errors),
-          .last_tested = where(is_test, error, state.last_tested),
+// The state after `stride` more iterations, of which only the last can be due for a test.
+loop_state next_state(const nmf_step& step, int stride, double tolerance, const loop_state& state) {
+  const expr places = arange(iterations_per_round, dtype::i32, state.errors.device());
+  nmf_iteration now{state.now.w, state.now.h_t, state.last_tested};
+  expr errors = state.errors;
+  expr iterations = state.iterations;
+  for (int turn = 0; turn < stride; ++turn) {
+    now = step(now.w, now.h_t);
+    errors = where(places == iterations, now.error_before, errors);
+    iterations = iterations + 1;
+  }
+  const expr is_test = remainder(iterations, iterations_per_test) == 0;
+  const expr gains_little = now.error_before >= (1 - tolerance) * state.last_tested;
+  return {.now = {now.w, now.h_t},
+          .iterations = iterations,
+          .errors = errors,
+          .last_tested = where(is_test, now.error_before, state.last_tested),
           .has_stalled = is_test && gains_little && expr(tolerance > 0)};
 }
 
@@ -134,23 +142,29 @@ factors run_rounds(const nmf_step& step, factors now, const nmf_options& options
                    nmf_result& result) {
   const device target = now.w.device();
   const dtype type = now.w.dtype();
-  iterate_options round;
-  if (options.on_progress) {
-    round.on_progress = [&](std::int64_t steps) { options.on_progress(result.iterations + steps); };
-  }
+  // Keeping the history takes a launch, which several iterations share on a GPU.
+  const int longest_stride = target.info().gpu_skeletons ? iterations_per_test / 2 : 1;
   while (!result.converged && result.iterations < options.max_iterations) {
-    round.max_steps =
+    const std::int64_t wanted =
         std::min<std::int64_t>(iterations_per_round, options.max_iterations - result.iterations);
+    const int stride = wanted >= longest_stride ? longest_stride : 1;
+    iterate_options round{.max_steps = wanted / stride};
+    if (options.on_progress) {
+      round.on_progress = [&](std::int64_t steps) {
+        options.on_progress(result.iterations + (steps * stride));
+      };
+    }
     const double last = result.history.empty() ? INFINITY : result.history.back();
     auto end = iterate(
         loop_state{std::move(now), zeros({}, dtype::i32, target),
                    zeros({iterations_per_round}, type, target), full({}, last, type, target),
                    zeros({}, dtype::boolean, target)},
-        [&](const loop_state& state) { return next_state(step, options.tolerance, state); },
+        [&](const loop_state& state) { return next_state(step, stride, options.tolerance, state); },
         [](const loop_state& state) { return state.has_stalled; }, round);
-    const std::vector errors = end.errors.to_host<double>();
-    result.history.insert(result.history.end(), errors.begin(), errors.begin() + end.steps);
-    result.iterations += end.steps;
+    const std::vector<double> errors = end.errors.to_host<double>();
+    result.history.insert(result.history.end(), errors.begin(),
+                          errors.begin() + (end.steps * stride));
+    result.iterations += end.steps * stride;
     result.converged = end.stopped;
     now = std::move(end.now);
   }
