@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 
 #include "claret/nmf.hpp"
@@ -95,6 +96,16 @@ void report_nearby(dtype type, bool is_portable = false) {
   report(measure({{1, n - off, n + off, n - off}, type, "TT", is_portable}));
 }
 
+// A GPU's clock follows the power that it has just drawn, so rivals take short turns.
+std::array<double, 2> times_in_turn(const std::array<std::function<void()>, 2>& rivals) {
+  constexpr double batch_length = 0.001;
+  const int turns = on_gpu() ? 15 : 1;
+  std::array<double, 2> means{};
+  for (int turn = 0; turn < 2 * turns; ++turn)
+    means[turn % 2] += time_of(rivals[turn % 2], batch_length) / turns;
+  return means;
+}
+
 void report_tails(dtype type) {
   const std::int64_t n = large();
   const cr::array a = operand({1, n, n}, type, false, 1);
@@ -104,9 +115,10 @@ void report_tails(dtype type) {
   cr::array c;
   const auto report_tail = [&](std::string_view name,
                                const std::function<cr::expr(cr::expr)>& tail) {
-    const double plain = time_of([&] { c = cr::matmul(a, b); });
+    const auto [plain, fused] =
+        times_in_turn({[&] { c = cr::matmul(a, b); }, [&] { c = tail(cr::matmul(a, b)); }});
     report({.work = fmt::format("{} n = {}, {}", cr::name_of(type), n, name),
-            .seconds = time_of([&] { c = tail(cr::matmul(a, b)); }),
+            .seconds = fused,
             .operations = 2 * std::pow(n, 3),
             .peers = {{"no tail", plain}}});
   };
