@@ -132,7 +132,10 @@ class transformer {
     if (!on_gpu() || points == 1 || fits(points, interleaved)) return {};
     // Beyond this, a tile holds too few columns of real samples to fill a sector of memory.
     constexpr std::int64_t most_in_two_passes = 1 << 22;
-    return transformer(type_, false, device_)
+    // Beyond this, it holds too few to fill a cache line, so they get the lesser factor, as the
+    // first pass of an inverse does.
+    const bool is_wide = points > 1 << 16;
+    return transformer(type_, is_wide, device_)
         .last_length(points, interleaved, points > most_in_two_passes ? 3 : 2);
   }
 
