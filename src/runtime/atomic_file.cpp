@@ -3,10 +3,10 @@
 #include <cerrno>
 #include <chrono>
 #include <fstream>
+#include <iostream>
 #include <random>
 #include <system_error>
 
-#include <iostream>
 #include "runtime/fail.hpp"
 #include "runtime/lru_cache.hpp"
 

@@ -5,22 +5,13 @@
 #define ITEM(k) (rank / 32 * 32 * ITEMS + (k) * 32 + rank % 32)
 
 // `peers_with` has a bit for each member of the team that holds the same digit.
-#if ON_NVIDIA
-#define TEAM_BARRIER() asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
+#if CAN_VOTE
 #define READ(notice) (*(volatile __global uint*)(notice))
 
 INLINE uint peers_with(const uint digit, __local uint* room) {
   uint peers = ~0U;
 #pragma unroll
-  for (uint bit = 1; bit < DIGITS; bit *= 2) {
-    uint alike;
-    asm volatile(
-        "{ .reg .pred p; setp.ne.u32 p, %1, 0;"
-        "  vote.sync.ballot.b32 %0, p, 0xffffffff; @!p not.b32 %0, %0; }"
-        : "=r"(alike)
-        : "r"(digit & bit));
-    peers &= alike;
-  }
+  for (uint bit = 1; bit < DIGITS; bit *= 2) peers &= voting_alike(digit & bit);
   return peers;
 }
 #else

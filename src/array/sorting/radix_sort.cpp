@@ -1,11 +1,15 @@
 #include <algorithm>
 
+#include "array/own_kernel.hpp"
 #include "array/reduction/group_scan.cl.hpp"
 #include "array/sorting/passes.hpp"
 #include "array/sorting/radix_common.cl.hpp"
 #include "array/sorting/radix_count.cl.hpp"
 #include "array/sorting/radix_move.cl.hpp"
 #include "array/sorting/radix_sum.cl.hpp"
+#include "array/sorting/votes.cl.hpp"
+#include "array/sorting/votes_trial.cl.hpp"
+#include "runtime/trial.hpp"
 
 // For long rows on GPUs: one launch for each digit of the keys, least first, in which a tile learns
 // its places from the tiles before it (Onesweep; Adinets and Merrill, 2022).
@@ -14,8 +18,12 @@ namespace {
 
 constexpr std::int64_t digits = 1 << digit_bits;  // Also the size of a work-group.
 
-bool is_nvidia(const device_info& device) {
-  return device.has_extension("cl_nv_device_attribute_query");
+bool votes_rightly(const device& twin) {
+  array answers;
+  own_kernel(twin, std::string(votes_cl).append(votes_trial_cl), "trial")(
+      {{32}, {32}}, out(answers, {32}, dtype::u32));
+  const std::vector alike = answers.to_host<std::uint32_t>();
+  return alike.front() == 0x3333'3333U && alike.back() == 0xCCCC'CCCCU;
 }
 
 // The keys of each work-item. A CPU that stands in for a GPU takes long to build for many.
@@ -60,10 +68,14 @@ class radix_sort {
     passes_.read_and_write(kernel, last ? passes_.request.keep : passes_.length, last);
     kernel.pointer("totals", totals_, false);
     kernel.size("pass", pass);
-    kernel.define("ON_NVIDIA", is_nvidia(passes_.out.device()) ? 1 : 0);
+    const bool can_vote = is_nvidia(passes_.out.device()) &&
+                          passes_trial(passes_.out.draft().device, "votes", votes_rightly);
+    kernel.define("CAN_VOTE", can_vote ? 1 : 0);
     kernel.define("COUNTS", "int2");
     share_notices(kernel);
-    launch(kernel, std::string(group_scan_cl).append(radix_move_cl), passes_.rows * tiles_);
+    launch(kernel,
+           std::string(can_vote ? votes_cl : "").append(group_scan_cl).append(radix_move_cl),
+           passes_.rows * tiles_);
   }
 
   void share_notices(kernel_writer& kernel) const {
@@ -80,10 +92,10 @@ class radix_sort {
   }
 
   sort_passes& passes_;
-  std::int64_t tiles_ = ceil_div(passes_.length, digits* items_for(passes_));
+  std::int64_t tiles_ = ceil_div(passes_.length, items_for(passes_) * digits);
   std::int64_t tallies_ = passes_.rows * passes_.digits() * digits;
   int totals_ = passes_.out.scratch(dtype::i32, tallies_);
-  int notices_ = passes_.out.scratch(dtype::u32, tiles_* tallies_);
+  int notices_ = passes_.out.scratch(dtype::u32, (tiles_ * tallies_));
   int tickets_ = passes_.out.scratch(dtype::u32, passes_.digits());
 };
 
