@@ -46,7 +46,7 @@ cr::sparse_matrix from_triplets(const cr::sparse_matrix& s) {
 operands definite(const cr::dims& shape, cr::dtype type) {
   operands made = dense(shape, -1, type);
   const std::int64_t n = shape.back();
-  made.a = made.a + cr::swapaxes(made.a, -1, -2) + (n * cr::eye(n, type));
+  made.a = made.a + cr::swapaxes(made.a, -1, -2) + (2 * (n + 1) * cr::eye(n, type));
   made.b = made.b(cr::ellipsis, cr::slice{0, 3});
   return made;
 }
