@@ -16,7 +16,7 @@ from typing import Any
 OPENCL_PEERS = ("ViennaCL", "CLBlast", "VkFFT", "clFFT")
 TITLE = f"claret's speed over the fastest of {', '.join(OPENCL_PEERS)} that ran"
 TARGET_ROW = re.compile(r"[A-Z]\d")
-WIDTH, LEFT, RIGHT, TOP, PITCH = 860, 340, 730, 64, 20
+WIDTH, LEFT, RIGHT, TOP, PITCH = 900, 380, 770, 64, 20
 INK, GRID, AHEAD, BEHIND = "#24292f", "#d0d7de", "#8c1d40", "#8c959f"
 
 
@@ -33,7 +33,8 @@ def bars_of(rows: list[dict[str, Any]]) -> list[Bar]:
         peers = {name: time for name, time in row["peers"].items() if name.startswith(OPENCL_PEERS)}
         if peers and TARGET_ROW.fullmatch(row["row"]):
             best = min(peers, key=peers.__getitem__)
-            bars.append(Bar(row["work"], best.split(",")[0], peers[best] / row["seconds"]))
+            work = f"{row['work']} ({row['row']})"
+            bars.append(Bar(work, best.split(",")[0], peers[best] / row["seconds"]))
     return bars
 
 
