@@ -17,17 +17,26 @@ static inline candidate larger(candidate a, candidate b) {
   return make_candidate(b_wins ? b.size : a.size, b_wins ? b.row : a.row);
 }
 
+// In pairs, since each comparison waits for its operands. `count` is a power of two up to 16.
+INLINE candidate largest_of(__local const candidate* first, const int count, const int step) {
+  candidate some[16];
+  UNROLLED for (int k = 0; k < count; ++k) some[k] = first[k * step];
+  UNROLLED for (int width = 8; width > 0; width /= 2) {
+    UNROLLED for (int k = 0; k < 8; ++k) {
+      if (k < width && width < count) some[k] = larger(some[k], some[k + width]);
+    }
+  }
+  return some[0];
+}
+
 INLINE candidate team_largest(candidate best, __local candidate* space) {
 #if GROUP > 1
   space[RANK] = best;
   SYNCHRONISE();
-  if (RANK < LARGEST_LANES) {
-    for (int i = LARGEST_LANES; i < GROUP; i += LARGEST_LANES) best = larger(best, space[RANK + i]);
-    space[GROUP + RANK] = best;
-  }
+  if (RANK < LARGEST_LANES)
+    space[GROUP + RANK] = largest_of(space + RANK, GROUP / LARGEST_LANES, LARGEST_LANES);
   SYNCHRONISE();
-  best = space[GROUP];  // From here on all see the same, so they agree even about NaN.
-  for (int lane = 1; lane < LARGEST_LANES; ++lane) best = larger(best, space[GROUP + lane]);
+  best = largest_of(space + GROUP, LARGEST_LANES, 1);  // All see the same, so they agree on NaN.
 #endif
   return best;
 }
