@@ -120,6 +120,21 @@ TEST(Pipeline, TailsAndTotalsOfManyTasksAreThoseOfTiles) {
   check(dtype::f64, 457, tilings_of(method::pipeline, dtype::f64).front());
 }
 
+// With such a tail, loads from a stage can still be under way when its warp has done with it.
+TEST(Pipeline, NoStageIsRefilledWhileItIsRead) {
+  if (tilings_of(method::pipeline, dtype::f64).empty()) GTEST_SKIP() << "not for this device";
+  for (const std::int64_t n : {1501, 2048}) {
+    const cr::array a = cr::random::normal({n, n}, 1, dtype::f64);
+    const cr::array b = cr::transpose(cr::eval(cr::random::normal({n, n}, 2, dtype::f64)));
+    const cr::array weights = cr::random::normal({n}, 3, dtype::f64);
+    const cr::array product = cr::matmul(a, b);
+    const auto expected = cr::norm(product - b * weights).item<double>();
+    for (int run = 0; run < 20; ++run) {
+      EXPECT_NEAR(cr::norm(cr::matmul(a, b) - b * weights).item<double>() / expected, 1, 1e-12);
+    }
+  }
+}
+
 TEST(Tune, AStoredWinnerIsUsedAndADamagedFileIsIgnored) {
   const cr::device_info& info = cr::default_device().info();
   const support::temporary_folder folder;

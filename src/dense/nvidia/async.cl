@@ -1,9 +1,12 @@
 // Hopper's gates and copy engine. Addresses of type uint are in local memory.
 
+// A gate alone does not order ordinary loads and stores against the engine's copies.
+INLINE void finish_before_engine() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+
 // A gate opens once `arrivals` work-items and all announced bytes have come, and then starts anew.
 INLINE void create_gate(const uint gate, const uint arrivals) {
   asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(gate), "r"(arrivals) : "memory");
-  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+  finish_before_engine();
 }
 
 // A whole warp counts as one arrival.

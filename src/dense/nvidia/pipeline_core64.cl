@@ -45,6 +45,7 @@ INLINE cursor_t sum_task(double* sums, __local ring_t* ring, cursor_t at, const 
         }
       }
     }
+    finish_before_engine();
     arrive(IN_RING(emptied, at));
   }
   return at;
