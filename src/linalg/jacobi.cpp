@@ -31,8 +31,10 @@ std::pair<block, block> rotate(const block& a, bool is_hermitian) {
 bool suits_jacobi(const block& a) {
   const std::int64_t size = room_for(a);
   const std::int64_t elements = 2 * size * (size + 4);  // Two matrices and the rotations.
-  // The other methods do less arithmetic, but take the matrices of a batch one after another.
-  return a.rows() <= (a.batches() > 1 ? 64 : 32) &&
+  // The other methods do less arithmetic, but take the matrices of a batch one after another, and
+  // cost a GPU many launches.
+  const std::int64_t most_alone = a.info().gpu_skeletons ? 48 : 32;
+  return a.rows() <= (a.batches() > 1 ? 64 : most_alone) &&
          elements * static_cast<std::int64_t>(itemsize(a.dtype())) <= a.info().local_memory;
 }
 

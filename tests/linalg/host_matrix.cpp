@@ -148,7 +148,7 @@ std::vector<cr::dtype> matrix_types() {
 }
 
 std::vector<std::int64_t> matrix_sizes(std::vector<std::int64_t> usual) {
-  if (is_sweep()) usual.insert(usual.end(), {2, 9, 17, 32, 33, 64, 65, 129});
+  if (is_sweep()) usual.insert(usual.end(), {2, 9, 17, 32, 33, 48, 49, 64, 65, 129});
   return usual;
 }
 

@@ -52,7 +52,7 @@ host_matrix with_singular_values(const doubles& values, std::int64_t rows, dtype
 }
 
 TEST(Eigh, SmallMerge) {
-  const host_matrix a = host_matrix::random(33, 33, dtype::f32);
+  const host_matrix a = host_matrix::random(49, 49, dtype::f32);
   expect_eigh(a + a.adjoint(), dtype::f32);
 }
 
