@@ -16,6 +16,7 @@ std::string totals::finish(std::int64_t groups) {
   slot_table& table = kernel_.out.draft().table;
   statements settle(library);
   statements end(library);
+  std::vector<std::string> stores;
   for (const member& part : kernel_.out.group().members) {
     const auto sum = sums_.find(part.value);
     if (sum == sums_.end()) continue;
@@ -23,9 +24,12 @@ std::string totals::finish(std::int64_t groups) {
     const value ours = sum->second.over_team(end, "GROUP_SIZE");
     const int slot = table.slot_of.at(part.value);
     table.slots[slot].size = groups;
-    end.add("if (LOCAL_RANK == 0) " +
-            library.store(kernel_.parameters.pointer(slot, true) + " + GROUP_RANK", ours, true));
+    stores.push_back(
+        "if (LOCAL_RANK == 0) " +
+        library.store(kernel_.parameters.pointer(slot, true) + " + GROUP_RANK", ours, true));
   }
+  // After an early return, PoCL 3.1 miscompiles such a branch if barriers follow it.
+  for (const std::string& store : stores) end.add(store);
   return fmt::format(
       "INLINE void settle_hook(state_t* state) {{\n{}}}\n#define settle() settle_hook(state)\n"
       "INLINE void end_hook(CONTEXT_PARAMETERS) {{\n{}}}\n#define END() end_hook(CONTEXT)\n",

@@ -73,6 +73,13 @@ TEST(Iterate, EndsAtMaxStepsWithFewWaits) {
   EXPECT_TRUE(all_close(end, doubles{301, 306}));
 }
 
+TEST(Iterate, TakesSeveralSumsInOneKernel) {
+  const auto end = cr::iterate(
+      upload(doubles(900, 1)), [](const cr::array& x) { return x + 1; },
+      [](const cr::array& x) { return cr::norm(x) > 100; });
+  EXPECT_EQ(end.steps, 3);
+}
+
 TEST(Iterate, WritesSlicesOfItsState) {
   const auto shift = [](cr::array x) {
     x.set({cr::slice{1}}, x(cr::slice{0, -1}));
