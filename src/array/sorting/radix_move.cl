@@ -4,14 +4,19 @@
 #define WINDOW 4  // The tiles that are looked back at together.
 #define ITEM(k) (rank / 32 * 32 * ITEMS + (k) * 32 + rank % 32)
 
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define UNROLLED _Pragma("unroll 1")  // PoCL 7.1 miscompiles this kernel otherwise.
+#else
+#define UNROLLED _Pragma("unroll")
+#endif
+
 // `peers_with` has a bit for each member of the team that holds the same digit.
 #if CAN_VOTE
 #define READ(notice) (*(volatile __global uint*)(notice))
 
 INLINE uint peers_with(const uint digit, __local uint* room) {
   uint peers = ~0U;
-#pragma unroll
-  for (uint bit = 1; bit < DIGITS; bit *= 2) peers &= voting_alike(digit & bit);
+  UNROLLED for (uint bit = 1; bit < DIGITS; bit *= 2) peers &= voting_alike(digit & bit);
   return peers;
 }
 #else
@@ -43,11 +48,9 @@ INLINE uint look_back(__global uint* notices_of_digit, index_t tile) {
   uint sum = 0;
   while (tile > 0) {
     uint seen[WINDOW];
-#pragma unroll
-    for (int k = 0; k < WINDOW; ++k)
-      seen[k] = READ(notices_of_digit + max(tile - 1 - k, (index_t)0) * DIGITS);
-#pragma unroll
-    for (int k = 0; k < WINDOW; ++k) {
+    UNROLLED for (int k = 0; k < WINDOW; ++k) seen[k] =
+        READ(notices_of_digit + max(tile - 1 - k, (index_t)0) * DIGITS);
+    UNROLLED for (int k = 0; k < WINDOW; ++k) {
       if (seen[k] == 0 || tile == 0) break;
       sum += seen[k] / 4;
       tile = seen[k] & OF_ROW ? 0 : tile - 1;
@@ -70,8 +73,7 @@ KERNEL {
   // Tiles go to work-groups in the order in which they start, so none waits for one that has not.
   // The remainder lets a launch be repeated for timing.
   if (rank == 0) ticket = atomic_inc(tickets + pass) % (uint)get_num_groups(0);
-#pragma unroll
-  for (int team = 0; team < TEAMS; ++team) shared.tallies[team][rank] = 0;
+  UNROLLED for (int team = 0; team < TEAMS; ++team) shared.tallies[team][rank] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const index_t row = ticket / tiles, tile = ticket % tiles;
@@ -79,35 +81,31 @@ KERNEL {
   const int count = min((index_t)TILE, row_length - tile * TILE);
   KEY mine[ITEMS];
   int places[ITEMS];
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k) mine[k] = ITEM(k) < count ? key_at(source + ITEM(k)) : ~(KEY)0;
+  UNROLLED for (int k = 0; k < ITEMS; ++k) mine[k] =
+      ITEM(k) < count ? key_at(source + ITEM(k)) : ~(KEY)0;
   const int in_row = totals[(row * PASSES + pass) * DIGITS + rank];
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k)
-    places[k] = rank_in_team(DIGIT(mine[k], pass), shared.tallies[rank / 32], moves);
+  UNROLLED for (int k = 0; k < ITEMS; ++k) places[k] =
+      rank_in_team(DIGIT(mine[k], pass), shared.tallies[rank / 32], moves);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   // For counts, each work-item stands for the digit `rank`.
   __global uint* const notices_of_digit = NOTICES(pass, row) + rank;
   int in_tile = 0;
-#pragma unroll
-  for (int team = 0; team < TEAMS; ++team) in_tile += shared.tallies[team][rank];
+  UNROLLED for (int team = 0; team < TEAMS; ++team) in_tile += shared.tallies[team][rank];
   atomic_max(notices_of_digit + tile * DIGITS, 4U * in_tile + OF_TILE);
   const int2 lesser = sum_before(&room, (int2)(in_tile, in_row));
-#pragma unroll
-  for (int team = 0, start = lesser.x; team < TEAMS; ++team) {
+  UNROLLED for (int team = 0, start = lesser.x; team < TEAMS; ++team) {
     const int in_team = shared.tallies[team][rank];
     shared.tallies[team][rank] = start;
     start += in_team;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k) places[k] += shared.tallies[rank / 32][DIGIT(mine[k], pass)];
+  UNROLLED for (int k = 0; k < ITEMS; ++k) places[k] +=
+      shared.tallies[rank / 32][DIGIT(mine[k], pass)];
   barrier(CLK_LOCAL_MEM_FENCE);
 
   int origins[ITEMS];
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k) {
+  UNROLLED for (int k = 0; k < ITEMS; ++k) {
     shared.keys[places[k]] = mine[k];
     origins[k] = ITEM(k) < count ? origin_at(source + ITEM(k), tile * TILE + ITEM(k)) : 0;
   }
@@ -115,16 +113,13 @@ KERNEL {
   atomic_max(notices_of_digit + tile * DIGITS, 4 * (in_earlier_tiles + in_tile) + OF_ROW);
   moves[rank] = lesser.y + in_earlier_tiles - lesser.x;
   barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k) mine[k] = shared.keys[k * GROUP_SIZE + rank];
+  UNROLLED for (int k = 0; k < ITEMS; ++k) mine[k] = shared.keys[k * GROUP_SIZE + rank];
 #if WITH_ORDER
   barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k) shared.origins[places[k]] = origins[k];
+  UNROLLED for (int k = 0; k < ITEMS; ++k) shared.origins[places[k]] = origins[k];
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-#pragma unroll
-  for (int k = 0; k < ITEMS; ++k) {
+  UNROLLED for (int k = 0; k < ITEMS; ++k) {
     const int item = k * GROUP_SIZE + rank, place = moves[DIGIT(mine[k], pass)] + item;
     // The keys that fill up the last tile land past the end of the row.
     if (place < kept_length) put(row * kept_length + place, mine[k], shared.origins[item]);
