@@ -12,10 +12,12 @@ double host_seconds(int n, const Gemm& gemm) {
   const std::vector<float> values = random_floats(2L * n * n);
   const std::vector<T> operands(values.begin(), values.end());
   std::vector<T> c(operands.size() / 2);
-  return time_of([&] {
-    gemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, operands.data(), n,
-         operands.data() + c.size(), n, 0, c.data(), n);
-  });
+  return time_of(
+      [&] {
+        gemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, operands.data(), n,
+             operands.data() + c.size(), n, 0, c.data(), n);
+      },
+      outlasting_openblas);
 }
 
 template <class T>

@@ -53,11 +53,13 @@ row measure(const product_row& wanted) {
   if (wanted.is_portable)
     tile = cr::detail::portable_tiling(a.device().info(), wanted.type, wanted.size);
   cr::array c;
-  row result{.work = fmt::format("{} {}{} x {} x {} {}{}", cr::name_of(wanted.type),
-                                 batches > 1 ? fmt::format("{} of ", batches) : "", rows, columns,
-                                 depth, wanted.transposed, wanted.is_portable ? ", portable" : ""),
-             .seconds = time_of(
-                 [&] { c = tile ? cr::detail::matmul_with(a, b, tile) : cr::matmul(a, b); })};
+  const double batch_length = on_gpu() ? 0.015 : outlasting_openblas;
+  row result{
+      .work = fmt::format("{} {}{} x {} x {} {}{}", cr::name_of(wanted.type),
+                          batches > 1 ? fmt::format("{} of ", batches) : "", rows, columns, depth,
+                          wanted.transposed, wanted.is_portable ? ", portable" : ""),
+      .seconds = time_of([&] { c = tile ? cr::detail::matmul_with(a, b, tile) : cr::matmul(a, b); },
+                         batch_length)};
   require_product(a, b, c);
   const auto bytes =
       static_cast<double>((a.size() + b.size() + c.size()) * cr::itemsize(wanted.type));
