@@ -12,7 +12,7 @@ std::string_view operation::formula(dtype type) const {
     case dtype_kind::boolean: return boolean;
     case dtype_kind::unsigned_integer: return unsigned_integer.empty() ? integer : unsigned_integer;
     case dtype_kind::signed_integer: return integer;
-    case dtype_kind::floating: return floating;
+    case dtype_kind::floating: return single.empty() || type == dtype::f64 ? floating : single;
     case dtype_kind::complex: break;
   }
   return complex;

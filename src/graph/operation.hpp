@@ -46,6 +46,7 @@ struct operation {
   std::string_view integer{};
   std::string_view unsigned_integer{};  ///< Only where it differs from `integer`.
   std::string_view floating{};
+  std::string_view single{};  ///< For f16 and f32, only where it differs from `floating`.
   std::string_view complex{};
   std::string_view definition{};  ///< In place of formulas: a user's scalar function `name`.
   int most_lanes = 16;            ///< A wider vector is done in halves.

@@ -243,8 +243,8 @@ TEST_P(Real, EveryOperationMatchesTheCLibrary) {
 // The functions for which CPUs have formulas of claret's own. Most vectors mix small and huge
 // numbers.
 TEST_P(Real, CommonFunctionsAreAccurateOverTheWholeRange) {
-  std::set<std::string> names{"exp", "expm1", "tanh",  "log", "log1p", "sin",
-                              "cos", "tan",   "hypot", "erf", "power", "sigmoid"};
+  std::set<std::string> names{"exp", "expm1", "tanh", "log",   "log1p",   "sin", "cos",
+                              "tan", "hypot", "erf",  "power", "sigmoid", "gelu"};
   // OpenCL allows a driver's own versions of these up to 16 units in the last place.
   if (cr::default_device().info().type == cr::device_type::cpu) {
     names.insert({"exp2", "sinh", "cosh", "log2", "log10", "asinh", "acosh", "atanh", "cbrt",

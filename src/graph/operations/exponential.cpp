@@ -82,7 +82,15 @@ constexpr auto rows = std::to_array<operation>({
     function_row("sigmoid", "1.0 / $sigmoid_divisor(a)"),
     function_row("silu", "a / $sigmoid_divisor(a)"),
     function_row("softplus", "$relu(a) + $log1p($exp(-fabs(a)))"),
-    function_row("gelu", "0.5 * a * (1.0 + $erf(0.70710678118654752 * a))"),
+    // The polynomial gives the normal distribution's tail within 1e-8, at half the cost of erf.
+    {.name = "gelu",
+     .rule = floating,
+     .cost = slow,
+     .floating = "0.5 * a * (1.0 + $erf(0.70710678118654752 * a))",
+     .single = R"(
+  const T x = fabs(a), high = -1.36937437e-4 + x * (-1.86179706e-4 + x * (3.9377559e-5 - x * 2.83490044e-6));
+  const T tail = $exp2(-1.0 + x * (-1.15110517 + x * (-0.45920819 + x * (-0.0524961799 + x * (7.06342096e-3 + x * high)))));
+  return a * (a < 0.0 ? tail : 1.0 - tail);)"},
     function_row("gelu_tanh",
                  "a / $sigmoid_divisor(1.5957691216057308 * (a + 0.044715 * a * a * a))"),
 });

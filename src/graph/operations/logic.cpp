@@ -9,12 +9,23 @@ using enum typing;
 
 constexpr operation comparison(std::string_view name, std::string_view real,
                                std::string_view complex) {
-  return {name, 2, predicate, 1, real, real, {}, real, complex};
+  return {.name = name,
+          .arity = 2,
+          .rule = predicate,
+          .boolean = real,
+          .integer = real,
+          .floating = real,
+          .complex = complex};
 }
 
 constexpr operation test(std::string_view name, std::string_view whole, std::string_view floating,
                          std::string_view complex) {
-  return {name, 1, predicate, 1, whole, whole, {}, floating, complex};
+  return {.name = name,
+          .rule = predicate,
+          .boolean = whole,
+          .integer = whole,
+          .floating = floating,
+          .complex = complex};
 }
 
 constexpr auto rows = std::to_array<operation>({
