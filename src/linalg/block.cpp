@@ -71,13 +71,22 @@ block block::upload(const std::vector<double>& values, std::int64_t rows,
   return reading(from_doubles(values, {batches_, columns, rows}, dtype(), device())).transposed();
 }
 
+block block::real_column(const std::vector<double>& values) const {
+  const dims shape{batches_, std::ssize(values) / std::max<std::int64_t>(batches_, 1), 1};
+  return reading(from_doubles(values, shape, real_type(dtype()), device()));
+}
+
 std::vector<double> block::download() const {
   const block packed = copy_of(*this);
   return real_type(dtype()) == dtype::f64 ? real_parts<double>(packed) : real_parts<float>(packed);
 }
 
 block block::similar(std::int64_t rows, std::int64_t columns) const {
-  return allocate(device(), dtype(), batches_, rows, columns);
+  return similar(rows, columns, dtype());
+}
+
+block block::similar(std::int64_t rows, std::int64_t columns, claret::dtype type) const {
+  return allocate(device(), type, batches_, rows, columns);
 }
 
 const device_info& block::info() const { return memory_.node()->device->info(); }

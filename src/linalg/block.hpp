@@ -32,11 +32,15 @@ class block {
   /// Real numbers, in column-major order, rounded to the type of this block.
   block upload(const std::vector<double>& values, std::int64_t rows, std::int64_t columns) const;
 
+  /// The same as one column of its real type.
+  block real_column(const std::vector<double>& values) const;
+
   /// Waits for the real parts of the elements, in column-major order.
   std::vector<double> download() const;
 
   /// `allocate` with this block's device, type and batches.
   block similar(std::int64_t rows, std::int64_t columns) const;
+  block similar(std::int64_t rows, std::int64_t columns, claret::dtype type) const;
 
   std::int64_t batches() const { return batches_; }
   std::int64_t rows() const { return where_.rows; }

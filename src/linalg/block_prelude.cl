@@ -37,28 +37,49 @@ typedef struct {
 #define SYNCHRONISE() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
 
+// Lets a CPU's compiler vectorise the loop that follows, and so reorder its sums. No pass through
+// it may read what another one writes.
+#if GROUP == 1 && !T_IS_COMPLEX
+#define VECTORISED _Pragma("clang loop vectorize(assume_safety)")
+#define VECTORISED_OR(pragma) VECTORISED
+#else
+#define VECTORISED
+#define VECTORISED_OR(pragma) _Pragma(pragma)
+#endif
+
 #define FLAWS __global int* first_flaws
 #define NOT_FINITE 0
 #define SINGULAR 1
 #define REPORT(flaw, column, columns) \
   atomic_min(first_flaws + (flaw), (int)batch * (columns) + (column))
+#define REPORT_UNLESS_POSITIVE(pivot, column, columns) \
+  if (!(pivot >= LIMIT(MIN) && isfinite(pivot)))       \
+  REPORT(isfinite(pivot) ? SINGULAR : NOT_FINITE, column, columns)
 
 #if T_BYTES == (T_IS_COMPLEX ? 16 : 8)
 #define LIMIT(name) DBL_##name
+#define REAL_BITS long
+#define AS_BITS(x) as_long(x)
+#define AS_REAL(bits) as_double(bits)
 #else
 #define LIMIT(name) FLT_##name
+#define REAL_BITS int
+#define AS_BITS(x) as_int(x)
+#define AS_REAL(bits) as_float((int)(bits))
 #endif
 
 #if T_IS_COMPLEX
 static inline T from_real(T_real x) { return (T)(x, (T_real)0); }
 static inline T_real imaginary(T z) { return z.y; }
 static inline T_real magnitude(T z) { return fabs(z.x) + fabs(z.y); }
+static inline T_real largest_part(T z) { return max(fabs(z.x), fabs(z.y)); }
 static inline T_real squared(T z) { return z.x * z.x + z.y * z.y; }
 static inline bool is_finite(T z) { return isfinite(z.x) && isfinite(z.y); }
 #else
 static inline T from_real(T_real x) { return x; }
 static inline T_real imaginary(T z) { return 0; }
 static inline T_real magnitude(T z) { return fabs(z); }
+static inline T_real largest_part(T z) { return fabs(z); }
 static inline T_real squared(T z) { return z * z; }
 static inline bool is_finite(T z) { return isfinite(z); }
 #endif
@@ -77,3 +98,9 @@ static inline T times(T a, T b) { return a.xx * b + (T)(-a.y, a.y) * b.yx; }
 static inline T conjugate_if(long wanted, T z) { return wanted ? conj_T(z) : z; }
 static inline T conj_times(T a, T b) { return times(conj_T(a), b); }
 static inline T inverse_or_zero(T z) { return magnitude(z) == 0 ? ZERO : divide_T(ONE, z); }
+
+// The divisor that brings `peak` between 1 and 2 without rounding. Its inverse is in range too.
+static inline T_real power_of_two_for(const T_real peak) {
+  const T_real power = AS_REAL(AS_BITS(peak) & AS_BITS((T_real)INFINITY));
+  return peak > 0 ? clamp(power, LIMIT(MIN), 1 / LIMIT(MIN)) : 1;
+}

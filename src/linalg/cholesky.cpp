@@ -4,28 +4,37 @@
 
 #include "claret/linalg.hpp"
 #include "linalg/cholesky_panel.cl.hpp"
+#include "linalg/small/small.hpp"
 #include "linalg/triangular.hpp"
 
 namespace claret {
 namespace detail {
 namespace {
 
-// A work-item holds a row of the panel in registers.
+// On a GPU, a work-item holds a row of the panel in registers.
 std::int64_t panel_width(const block& a) {
-  if (a.rows() <= 8 && a.batches() > 1) return 8;
+  if (!a.info().gpu_skeletons && is_small(a)) return a.rows();
   const bool has_room = a.info().gpu_skeletons && a.info().max_work_group_size >= 1024;
   return has_room && a.rows() > 32 && itemsize(a.dtype()) <= 8 ? 64 : 32;
 }
 
 class factorisation {
  public:
+  // A single panel changes nothing in `a`, and writes all of the factor.
   factorisation(const block& a, flaws& met)
-      : a_(a), lower_(diagonal_like(a, a.rows(), a.rows(), 0)), width_(panel_width(a)), met_(met) {}
+      : width_(panel_width(a)),
+        a_(a.rows() <= width_ ? a : copy_of(a)),
+        lower_(a.rows() <= width_ ? a.similar(a.rows(), a.rows())
+                                  : diagonal_like(a, a.rows(), a.rows(), 0)),
+        met_(met) {}
 
   const block& lower() const { return lower_; }
 
   void factor_columns(std::int64_t first, std::int64_t count) {
-    if (count <= width_) return factor_panel(first, count);
+    if (count <= width_) {
+      const bool by_rows = a_.info().gpu_skeletons && !is_tiny(a_);
+      return by_rows ? factor_panel(first, count) : factor_and_substitute(first, count);
+    }
     const std::int64_t half = split_point(count, width_);
     factor_columns(first, half);
     // In strips, so that little of the product lies above the diagonal.
@@ -40,6 +49,14 @@ class factorisation {
   }
 
  private:
+  void factor_and_substitute(std::int64_t first, std::int64_t count) {
+    const block square = lower_.part(first, first, count, count);
+    small_cholesky(a_.part(first, first, count, count), met_, square, first, a_.columns());
+    const block below = lower_.from(first + count, first).column_range(0, count);
+    assign(below, a_.from(first + count, first).column_range(0, count));
+    solve_lower(square.adjoint().transposed(), below.transposed());
+  }
+
   void factor_panel(std::int64_t first, std::int64_t count) {
     const bool is_one_panel = a_.rows() <= width_ && a_.batches() > 1;
     const std::int64_t own_rows =
@@ -52,9 +69,9 @@ class factorisation {
            first, met_.argument());
   }
 
+  std::int64_t width_;
   block a_;
   block lower_;
-  std::int64_t width_;
   flaws& met_;
 };
 
@@ -75,8 +92,7 @@ struct cholesky_state {
   cholesky_state(std::string_view operation, const expr& a, bool from_lower)
       : given(operand::square(operation, a)) {
     flaws met(given.matrices);
-    given.matrices =
-        cholesky_of(copy_of(from_lower ? given.matrices : given.matrices.adjoint()), met);
+    given.matrices = cholesky_of(from_lower ? given.matrices : given.matrices.adjoint(), met);
     require_no_flaw(given, met.wait(), "not positive definite: pivot {} is not positive");
   }
 

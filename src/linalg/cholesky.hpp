@@ -4,7 +4,7 @@
 
 namespace claret::detail {
 
-/// `L` with `L L^H = a`, from the lower triangle of the column-major `a`, which it spoils.
+/// `L` with `L L^H = a`, from the lower triangle of `a`.
 block cholesky_of(const block& a, flaws& met);
 
 /// Replaces `b` by `inverse(L L^H) * b`.

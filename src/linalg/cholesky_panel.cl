@@ -10,7 +10,7 @@ KERNEL cholesky_panel(BLOCK(panel), BLOCK(lower), const int groups, const int or
   // Registers need constant indices, so each step moves the row one place to the left.
   T rest[WIDTH];
   UNROLLED for (int k = 0; k < WIDTH; ++k) {
-    rest[k] = row < panel.rows && k <= row && k < panel.columns ? AT(panel, row, k) : ZERO;
+    rest[k] = row < panel.rows && k <= row && k < panel.columns ? READ(panel, row, k) : ZERO;
   }
   ROLLED for (int j = 0; j < panel.columns; ++j) {
     __local T* column = pivot_columns[j & 1];
@@ -22,9 +22,7 @@ KERNEL cholesky_panel(BLOCK(panel), BLOCK(lower), const int groups, const int or
     UNROLLED for (int k = 1; k < WIDTH; ++k) rest[k - 1] =
         rest[k] - times(factor, conj_T(column[k]));
 
-    if (stores && row >= j) AT(lower, row, j) = (row == j ? ONE : factor) * sqrt(pivot);
-    if (stores && row == j && !(pivot >= LIMIT(MIN) && isfinite(pivot))) {
-      REPORT(isfinite(pivot) ? SINGULAR : NOT_FINITE, origin + j, origin + panel.rows);
-    }
+    if (stores) AT(lower, row, j) = row < j ? ZERO : (row == j ? ONE : factor) * sqrt(pivot);
+    if (stores && row == j) REPORT_UNLESS_POSITIVE(pivot, origin + j, origin + panel.rows);
   }
 }

@@ -1,6 +1,6 @@
 // Moves the power of two out of z, into `exponent`.
 static inline T fraction_of(const T z, int* exponent) {
-  const T_real size = fmax(fabs(real_T(z)), fabs(imaginary(z)));
+  const T_real size = largest_part(z);
   const int power = size > 0 ? ilogb(size) : 0;
   *exponent += power;
   return ldexp(z, -power);

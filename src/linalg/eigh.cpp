@@ -5,9 +5,9 @@
 #include "claret/elementwise.hpp"
 #include "claret/linalg.hpp"
 #include "linalg/householder.hpp"
-#include "linalg/jacobi.hpp"
 #include "linalg/operands.hpp"
 #include "linalg/reflector.cl.hpp"
+#include "linalg/small/small.hpp"
 #include "linalg/team_sums.cl.hpp"
 #include "linalg/tridiagonalise.cl.hpp"
 
@@ -18,7 +18,7 @@ namespace {
 // Returns the bands of `Q^H a Q`. A step is one launch, and one pass over the rest of the matrix.
 block tridiagonalise(const block& a, const reflectors& q, const block& inverse_taus) {
   const std::int64_t n = a.rows();
-  const block bands = block::allocate(a.device(), real_type(a.dtype()), a.batches(), n, 2);
+  const block bands = a.similar(n, 2, real_type(a.dtype()));
   const block images = diagonal_like(a, n, 2, 0);
   assign(inverse_taus.row_range(0, 1), a, {.factor = 0, .diagonal = 1});
   const std::int64_t share = std::min<std::int64_t>(8, most_team_sums(a) - 2);
@@ -43,11 +43,23 @@ eigensystem by_reduction(const block& a, bool with_vectors) {
   return {std::move(system.values), a};
 }
 
-eigensystem checked_eigensystem(operand& given, const eigh_options& options, bool with_vectors) {
-  if (!options.lower) given.matrices = given.matrices.adjoint();
-  const block a = given.take_copy({.portion = portion::hermitian});
-  given.require_finite();
-  return eigensystem_of(a, with_vectors);
+eigh_result checked_eigensystem(operand given, const eigh_options& options, bool with_vectors) {
+  const block lower = options.lower ? given.matrices : given.matrices.adjoint();
+  const auto require_finite = [&] {
+    given.matrices = copy_of(lower, {.portion = portion::hermitian});
+    given.require_finite();
+  };
+  if (!is_small(lower)) {
+    require_finite();
+    const auto [values, vectors] = eigensystem_of(given.matrices, with_vectors);
+    return {given.vectors(vectors.real_column(values)), vectors.values(given.batch)};
+  }
+  const block values = lower.similar(lower.rows(), 1, real_type(lower.dtype()));
+  const block vectors = lower.similar(lower.rows(), lower.rows());
+  flaws met(lower);
+  small_eigh(lower, met, values, vectors);
+  if (met.wait().not_finite) require_finite();
+  return {given.vectors(values), vectors.values(given.batch)};
 }
 
 }  // namespace
@@ -55,7 +67,7 @@ eigensystem checked_eigensystem(operand& given, const eigh_options& options, boo
 eigensystem eigensystem_of(const block& a, bool with_vectors) {
   if (a.empty()) return {{}, a};
   const block divisors = normalise_columns(a.as_one_column());
-  eigensystem system = suits_jacobi(a) ? jacobi_eigensystem(a) : by_reduction(a, with_vectors);
+  eigensystem system = by_reduction(a, with_vectors);
   const std::vector<double> scales = divisors.download();
   for (std::size_t index = 0; index < system.values.size(); ++index) {
     system.values[index] *= scales[index / a.rows()];
@@ -66,14 +78,12 @@ eigensystem eigensystem_of(const block& a, bool with_vectors) {
 }  // namespace detail
 
 eigh_result eigh(const expr& a, const eigh_options& options) {
-  detail::operand given = detail::operand::square("eigh", a);
-  const auto [values, vectors] = detail::checked_eigensystem(given, options, true);
-  return {given.spectrum(values), vectors.values(given.batch)};
+  return detail::checked_eigensystem(detail::operand::square("eigh", a), options, true);
 }
 
 array eigvalsh(const expr& a, const eigh_options& options) {
-  detail::operand given = detail::operand::square("eigvalsh", a);
-  return given.spectrum(detail::checked_eigensystem(given, options, false).values);
+  return detail::checked_eigensystem(detail::operand::square("eigvalsh", a), options, false)
+      .eigenvalues;
 }
 
 }  // namespace claret

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "claret/linalg.hpp"
 #include "linalg/determinants.cl.hpp"
@@ -7,9 +8,9 @@
 #include "linalg/lu_team.cl.hpp"
 #include "linalg/panel.hpp"
 #include "linalg/panel_registers.cl.hpp"
+#include "linalg/small/small.hpp"
 #include "linalg/swap_rows.cl.hpp"
 #include "linalg/team_largest.cl.hpp"
-#include "linalg/tiny_systems.hpp"
 #include "linalg/triangular.hpp"
 
 namespace claret {
@@ -63,6 +64,18 @@ void factor_columns(const block& a, const block& pivots, std::int64_t first, std
   factor_columns(a, pivots, first + half, count - half);
 }
 
+flaws::found factor(const block& a, const block& factors, const block& pivots) {
+  if (is_small(a)) {
+    flaws met(a);
+    small_lu(a, met, factors, pivots);
+    return met.wait();
+  }
+  assign(factors, a);
+  factor_columns(factors, pivots, 0, factors.columns());
+  // A pivot below the rounding error of the sum that made it could as well be zero.
+  return check_pivots(factors, {.tolerance = factors.epsilon(), .weighted = true});
+}
+
 // Turns `b` into the solution.
 void solve_in_place(const block& factors, const block& pivots, const block& b) {
   swap_rows(b, pivots, 0, b.rows());
@@ -75,13 +88,10 @@ void solve_in_place(const block& factors, const block& pivots, const block& b) {
 struct lu_state {
   explicit lu_state(operand square, bool may_be_singular = false)
       : given(std::move(square)),
-        factors(given.take_copy()),
-        pivots(
-            block::allocate(factors.device(), dtype::i32, factors.batches(), factors.rows(), 1)) {
+        factors(given.matrices.similar(given.matrices.rows(), given.matrices.rows())),
+        pivots(factors.similar(factors.rows(), 1, dtype::i32)) {
     if (factors.empty()) return;
-    factor_columns(factors, pivots, 0, factors.columns());
-    // A pivot below the rounding error of the sum that made it could as well be zero.
-    flaws::found met = check_pivots(factors, {.tolerance = factors.epsilon(), .weighted = true});
+    flaws::found met = factor(std::exchange(given.matrices, factors), factors, pivots);
     if (may_be_singular) met.singular.reset();
     require_no_flaw(given, met, "singular to working precision at pivot {}");
   }
@@ -141,8 +151,8 @@ lu_result lu(const expr& a) {
 array solve(const expr& a, const expr& b) {
   operand given = operand::square("solve", a);
   const right_sides sides("solve", given.batch, given.matrices, given.matrices.rows(), b);
-  if (suits_tiny_solve(sides.values())) {
-    if (const auto x = solve_tiny(sides.matching(given.matrices), sides.values()))
+  if (is_small(given.matrices)) {
+    if (const auto x = small_solve(sides.matching(given.matrices), sides.values()))
       return sides.finite_solution(*x);
   }
   return lu_state(sides.as_precise(std::move(given))).solve(sides);
@@ -150,9 +160,7 @@ array solve(const expr& a, const expr& b) {
 
 array inv(const expr& a) {
   operand given = operand::square("inv", a);
-  if (suits_tiny_solve(given.matrices)) {
-    if (const auto x = invert_tiny(given.matrices)) return x->values(given.batch);
-  }
+  if (const auto x = small_inverse(given.matrices)) return x->values(given.batch);
   const lu_state state(std::move(given));
   const block x = state.identity();
   detail::solve_in_place(state.factors, state.pivots, x);

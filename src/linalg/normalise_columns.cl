@@ -7,19 +7,18 @@ KERNEL normalise_columns(BLOCK(target), BLOCK(sizes)) {
   const int column = PART(target.columns);
   __global T* x = COLUMN(target, column);
 
-  T_real peak = 0;
-#pragma unroll 8
-  SHARED_LOOP(i, 0, target.rows) peak = max(peak, max(fabs(real_T(x[i])), fabs(imaginary(x[i]))));
-  peak = team_largest(make_candidate(peak, 0), space).size;
+  // Magnitudes have the order of their bits, and a CPU finds the largest integer faster.
+  REAL_BITS peak_bits = 0;
+  VECTORISED_OR("unroll 8")
+  SHARED_LOOP(i, 0, target.rows) peak_bits = max(peak_bits, AS_BITS(largest_part(x[i])));
+  const T_real peak = team_largest(make_candidate(AS_REAL(peak_bits), 0), space).size;
 
-  const int most = LIMIT(MAX_EXP) - 2;
-  const int exponent = peak > 0 ? clamp(ilogb(peak), -most, most) : 0;
-  const T_real factor = ldexp((T_real)1, -exponent);
+  const T_real divisor = power_of_two_for(peak), factor = 1 / divisor;
   T_real squares = 0;
-#pragma unroll 8
+  VECTORISED_OR("unroll 8")
   SHARED_LOOP(i, 0, target.rows) squares += squared(x[i] *= factor);
   squares = real_T(team_sum(from_real(squares), sum_space));
   if (RANK != 0) return;
-  AT(sizes, 0, column) = from_real(ldexp((T_real)1, exponent));
+  AT(sizes, 0, column) = from_real(divisor);
   AT(sizes, 1, column) = from_real(sqrt(squares));
 }

@@ -76,13 +76,11 @@ void operand::require_finite() const {
   }
 }
 
-expr operand::vectors(const block& column) const { return squeeze(column.values(batch), -1); }
-
-array operand::spectrum(const std::vector<double>& values) const {
-  dims shape = batch;
-  shape.push_back(std::min(matrices.rows(), matrices.columns()));
-  return from_doubles(values, shape, real_type(matrices.dtype()), matrices.device());
+void operand::require_finite(const flaws& met) const {
+  if (met.wait().not_finite) require_finite();
 }
+
+expr operand::vectors(const block& column) const { return squeeze(column.values(batch), -1); }
 
 right_sides::right_sides(std::string_view operation, const dims& batch, const block& matrices,
                          std::int64_t rows, const expr& given)

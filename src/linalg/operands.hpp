@@ -14,20 +14,17 @@ struct operand {
 
   static operand square(std::string_view operation, const expr& given);
 
-  /// A column-major copy to work on. It replaces `matrices`, so the user's array is let go.
-  block take_copy(const blend& how = {}) { return matrices = copy_of(matrices, how); }
-
   /// " of matrix 3" within a batch, and otherwise nothing.
   std::string of_matrix(const place& where) const;
 
   /// Waits, and refuses NaN and infinity in the matrices.
   void require_finite() const;
 
+  /// The same after a kernel that has looked at every element, in any order, and `met` these flaws.
+  void require_finite(const flaws& met) const;
+
   /// A block of one column as an array of vectors.
   expr vectors(const block& column) const;
-
-  /// Eigenvalues or singular values, for each matrix in turn, as an array of real vectors.
-  array spectrum(const std::vector<double>& values) const;
 
   std::string_view operation;
   dims batch;

@@ -10,10 +10,11 @@ namespace detail {
 namespace {
 
 // The singular values of each matrix in turn, with zeros for those that do not count.
-std::vector<double> significant(std::vector<double> values, const operand& given,
+std::vector<double> significant(const block& column, const operand& given,
                                 const rank_options& options) {
   const double rtol = relative_cutoff(given, options);
-  const std::int64_t count = std::min(given.matrices.rows(), given.matrices.columns());
+  const std::int64_t count = column.rows();
+  std::vector<double> values = column.download();
   for (auto first = values.begin(); first != values.end(); first += count) {
     const double cutoff = options.atol + (rtol * *first);
     std::replace_if(first, first + count, [&](double value) { return value <= cutoff; }, 0);
@@ -33,7 +34,7 @@ double relative_cutoff(const operand& given, const rank_options& options) {
 }
 
 pseudo_inverse pseudo_inverse_of(const operand& given, const rank_options& options) {
-  const singular_system system = singular_system_of(given.matrices, singular_vectors::reduced);
+  const singular_system system = singular_system_of(given, singular_vectors::reduced);
   std::vector<double> inverses = significant(system.values, given, options);
   for (double& value : inverses) value = value == 0 ? 0 : 1 / value;
   scale_columns(system.v, system.v.upload(inverses, 1, system.v.columns()));
@@ -44,7 +45,6 @@ pseudo_inverse pseudo_inverse_of(const operand& given, const rank_options& optio
 
 array pinv(const expr& a, const rank_options& options) {
   const detail::operand given("pinv", a);
-  given.require_finite();
   const auto [left, right] = pseudo_inverse_of(given, options);
   const detail::block inverse = product_of(left, right);
   if (first_not_finite(inverse)) throw input_error("pinv: the inverse overflows");
@@ -53,9 +53,8 @@ array pinv(const expr& a, const rank_options& options) {
 
 array matrix_rank(const expr& a, const rank_options& options) {
   const detail::operand given("matrix_rank", a);
-  given.require_finite();
   const std::vector<double> values = detail::significant(
-      singular_system_of(given.matrices, detail::singular_vectors::none).values, given, options);
+      singular_system_of(given, detail::singular_vectors::none).values, given, options);
   std::vector<std::int64_t> ranks(given.matrices.batches());
   for (std::size_t index = 0; index < values.size(); ++index) {
     ranks[index / (values.size() / ranks.size())] += values[index] > 0 ? 1 : 0;

@@ -4,6 +4,7 @@
 #include "linalg/householder.hpp"
 #include "linalg/pseudo_inverse.hpp"
 #include "linalg/row_reduction.hpp"
+#include "linalg/small/small.hpp"
 #include "linalg/triangular.hpp"
 
 namespace claret {
@@ -54,6 +55,19 @@ struct qr_state {
   qr_blocks factors;
 };
 
+namespace {
+
+qr_result in_one_launch(const operand& given, std::int64_t inner) {
+  const block& a = given.matrices;
+  const block q = a.similar(a.rows(), inner);
+  const block r = a.similar(inner, a.columns());
+  flaws met(a);
+  small_qr(a, met, q, r);
+  given.require_finite(met);
+  return {q.values(given.batch), r.values(given.batch)};
+}
+
+}  // namespace
 }  // namespace detail
 
 using detail::operand;
@@ -76,11 +90,13 @@ array qr_factor::solve(const expr& b) const {
 
 qr_result qr(const expr& a, const qr_options& options) {
   const operand given("qr", a);
+  const std::int64_t rows = given.matrices.rows();
+  const std::int64_t inner = options.complete ? rows : std::min(rows, given.matrices.columns());
+  if (is_small(given.matrices)) return detail::in_one_launch(given, inner);
   given.require_finite();
   detail::row_reduction reduction;
   const auto [q, r] = householder_qr(options.complete ? copy_of(given.matrices)
                                                       : reduction.shorten(given.matrices));
-  const std::int64_t inner = options.complete ? given.matrices.rows() : r.rows();
   return {reduction.expand(q.matrix(inner)).values(given.batch),
           (inner > r.rows() ? padded(r, inner) : r).values(given.batch)};
 }

@@ -1,17 +1,10 @@
-// This work-item's part of the product of x and y from `first` on. Several sums keep a CPU's vector
-// lanes, or a GPU's loads, busy at once.
-#define LANES (GROUP == 1 ? 16 : 4)
-static inline T own_product(__global const T* x, __global const T* y, int first, const int end) {
-  T sums[LANES];
-  UNROLLED for (int k = 0; k < LANES; ++k) sums[k] = ZERO;
-  for (; first + LANES * GROUP <= end; first += LANES * GROUP) {
-    __global const T *some_x = x + first + RANK, *some_y = y + first + RANK;
-    UNROLLED for (int k = 0; k < LANES; ++k) sums[k] +=
-        conj_times(some_x[k * GROUP], some_y[k * GROUP]);
-  }
-  SHARED_LOOP(i, first, end) sums[0] += conj_times(x[i], y[i]);
-  UNROLLED for (int k = 1; k < LANES; ++k) sums[0] += sums[k];
-  return sums[0];
+// This work-item's part of the product of x and y from `first` on.
+static inline T own_product(__global const T* x, __global const T* y, const int first,
+                            const int end) {
+  T sum = ZERO;
+  VECTORISED_OR("unroll 4")
+  SHARED_LOOP(i, first, end) sum += conj_times(x[i], y[i]);
+  return sum;
 }
 
 // Householder QR, with a work-group for each panel. R replaces the panel's upper triangle.

@@ -2,52 +2,78 @@
 // columns of `problem`. Each eigenvalue is held as the nearest d and its offset from that, the
 // columns of `roots`, so that its distance from any d is accurate. There is one matrix.
 #define batch 0
-#define POLE(i) AT(problem, i, 0)
-#define Z(i) AT(problem, i, 1)
-#define POLE_MINUS_ROOT(i, root) ((POLE(i) - AT(roots, root, 0)) - AT(roots, root, 1))
+#define POLE(i) COLUMN(problem, 0)[i]
+#define Z(i) COLUMN(problem, 1)[i]
+#define POLE_MINUS_ROOT(i, root) ((POLE(i) - COLUMN(roots, 0)[root]) - COLUMN(roots, 1)[root])
 
-#if T_BYTES == 8
-#define BITS(x) as_long(x)
-#define FROM_BITS(bits) as_double(bits)
-#else
-#define BITS(x) ((long)as_int(x))
-#define FROM_BITS(bits) as_float((int)(bits))
-#endif
+// The terms of the secular function at a point, and their slopes: of the poles up to the root's
+// own, and of those after it.
+typedef struct {
+  T before, after, before_slope, after_slope;
+} terms;
 
-INLINE T secular_function(BLOCK(problem), const T origin, const T offset, __local T* space) {
-  T sum = 0;
-#pragma unroll 4
-  SHARED_LOOP(i, 0, problem.rows) sum += Z(i) * (Z(i) / ((POLE(i) - origin) - offset));
-  return 1 + team_sum(sum, space);
+INLINE terms terms_at(BLOCK(problem), const int root, const T origin, const T offset,
+                      __local T* space) {
+  T sums[4] = {0, 0, 0, 0};
+  VECTORISED_OR("unroll 4")
+  SHARED_LOOP(i, 0, problem.rows) {
+    const T ratio = Z(i) / ((POLE(i) - origin) - offset);
+    const T before = i <= root ? ratio : 0, after = i <= root ? 0 : ratio;
+    sums[0] += Z(i) * before;
+    sums[1] += Z(i) * after;
+    sums[2] += before * before;
+    sums[3] += after * after;
+  }
+  team_sums(sums, 4, space);
+  const terms found = {sums[0], sums[1], sums[2], sums[3]};
+  return found;
 }
 
-// A work-group for each root. Bisection over the bits of the offset ends at neighbouring numbers
-// after as many steps as there are bits, however near to its pole the root lies.
+INLINE T value_of(const terms t) { return 1 + t.before + t.after; }
+
+// The step to the root of the function that has only the two nearest poles, at these distances, and
+// the same value and slopes (the "middle way" of Li, 1993).
+INLINE T step_from(const terms t, const T left, const T right, const bool is_last) {
+  const T value = value_of(t), c = value - left * t.before_slope - right * t.after_slope;
+  const T a = (left + right) * value - left * right * (t.before_slope + t.after_slope);
+  const T b = left * right * value, root = sqrt(fabs(a * a - 4 * b * c));
+  return is_last ? left * value / c : a <= 0 ? (a - root) / (2 * c) : 2 * b / (a + root);
+}
+
+// A work-group for each root. Where those steps leave the bracket or take too long, it bisects the
+// bits of the offset. That ends at neighbouring numbers, however near to its pole the root lies.
 KERNEL find_roots(BLOCK(problem), BLOCK(roots)) {
-  __local T space[SUM_SPACE(1)];
-  const int root = get_group_id(0);
+  __local T space[SUM_SPACE(4)];
+  const int root = get_group_id(0), most_steps = 16;
   const bool is_last = root + 1 == problem.rows;
   T length_squared = 0;
-  SHARED_LOOP(i, 0, problem.rows) length_squared += Z(i) * Z(i);
+  SHARED_LOOP(i, 0, is_last ? problem.rows : 0) length_squared += Z(i) * Z(i);
   length_squared = team_sum(length_squared, space);
 
-  const T reach = is_last ? 2 * length_squared : (POLE(root + 1) - POLE(root)) / 2;
-  const T midway = secular_function(problem_memory, problem, POLE(root), reach, space);
-  const bool from_left = is_last || midway >= 0;
-  const T origin = POLE(from_left ? root : root + 1);
-  const T direction = from_left ? 1 : -1;
-  long near = BITS(LIMIT(MIN)), far = BITS(reach);
-  for (int step = 1; step < 8 * T_BYTES; ++step) {
-    const long middle = near + (far - near) / 2;
-    const T value =
-        secular_function(problem_memory, problem, origin, direction * FROM_BITS(middle), space);
-    const bool is_past = direction * value >= 0;
-    far = is_past ? middle : far;
-    near = is_past ? near : middle;
+  const T left = POLE(root), right = POLE(is_last ? root : root + 1);
+  const T reach = is_last ? 2 * length_squared : (right - left) / 2;
+  const terms midway = terms_at(problem_memory, problem, root, left, reach, space);
+  const bool from_left = is_last || value_of(midway) >= 0;
+  const T origin = from_left ? left : right, direction = from_left ? 1 : -1;
+  long near = AS_BITS(LIMIT(MIN)), far = AS_BITS(reach);
+  T offset = direction * reach;
+  T step = step_from(midway, -reach, reach, is_last);
+  bool is_found = false;
+  for (int count = 0; !is_found; ++count) {
+    long next = AS_BITS(direction * (offset + step));
+    if (count >= most_steps || next <= near || next >= far) next = far - (far - near) / 2;
+    offset = direction * AS_REAL(next);
+    const terms t = terms_at(problem_memory, problem, root, origin, offset, space);
+    const bool is_past = direction * value_of(t) >= 0;
+    far = is_past ? next : far;
+    near = is_past ? near : next;
+    step = step_from(t, (left - origin) - offset, (right - origin) - offset, is_last);
+    const T noise = LIMIT(EPSILON) * (1 - t.before + t.after);
+    is_found = far - near <= 1 || (fabs(value_of(t)) <= 2 * noise && isfinite(noise));
   }
   if (RANK == 0) {
     AT(roots, root, 0) = origin;
-    AT(roots, root, 1) = direction * FROM_BITS(far);
+    AT(roots, root, 1) = offset;
   }
 }
 
@@ -57,13 +83,13 @@ KERNEL find_weights(BLOCK(problem), BLOCK(roots), BLOCK(weights)) {
   __local T products[GROUP];
   const int i = get_group_id(0);
   T product = 1;
-  SHARED_LOOP(k, 0, problem.rows)
-  product *= POLE_MINUS_ROOT(i, k) / (k == i ? -1 : POLE(i) - POLE(k));
+  VECTORISED SHARED_LOOP(k, 0, problem.rows) product *=
+      POLE_MINUS_ROOT(i, k) / (k == i ? -1 : POLE(i) - POLE(k));
   products[RANK] = product;
   SYNCHRONISE();
   if (RANK != 0) return;
   for (int other = 1; other < GROUP; ++other) product *= products[other];
-  AT(weights, i, 0) = copysign(sqrt(product), Z(i));
+  COLUMN(weights, 0)[i] = copysign(sqrt(product), Z(i));
 }
 
 // A work-group for each column of `vectors`, in which deflated rows and columns are back in place.
@@ -81,10 +107,11 @@ KERNEL find_vectors(BLOCK(problem), BLOCK(roots), BLOCK(weights), __global const
 
   SHARED_LOOP(i, 0, vectors.rows) x[i] = root < 0 && i == row ? 1 : 0;
   T length_squared = 0;
-  SHARED_LOOP(i, 0, poles) length_squared += squared(AT(weights, i, 0) / POLE_MINUS_ROOT(i, root));
+  VECTORISED SHARED_LOOP(i, 0, poles) length_squared +=
+      squared(COLUMN(weights, 0)[i] / POLE_MINUS_ROOT(i, root));
   const T length = sqrt(team_sum(length_squared, space));
   SHARED_LOOP(i, 0, poles)
-  x[row_of_pole[i]] = AT(weights, i, 0) / POLE_MINUS_ROOT(i, root) / length;
+  x[row_of_pole[i]] = COLUMN(weights, 0)[i] / POLE_MINUS_ROOT(i, root) / length;
   SYNCHRONISE();
 
   for (int k = rotations.columns - 1; k >= 0 && RANK == 0; --k) {

@@ -9,9 +9,8 @@
 #include "linalg/cholesky.hpp"
 #include "linalg/eigh.hpp"
 #include "linalg/householder.hpp"
-#include "linalg/jacobi.hpp"
-#include "linalg/operands.hpp"
 #include "linalg/row_reduction.hpp"
+#include "linalg/small/small.hpp"
 
 namespace claret {
 namespace detail {
@@ -93,18 +92,25 @@ block polar_modulus(const block& a) {
   return modulus;
 }
 
-// In ascending order of their values. They are the eigenvectors of the polar modulus (Nakatsukasa
-// and Higham, 2013).
-block right_vectors(const block& a) {
-  return suits_jacobi(a) ? jacobi_right_vectors(a) : eigensystem_of(polar_modulus(a), true).vectors;
+singular_system in_one_launch(const block& a, bool is_full, flaws& met) {
+  const std::int64_t n = a.columns();
+  singular_system system{a.similar(a.rows(), is_full ? a.rows() : n),
+                         a.similar(n, 1, real_type(a.dtype())), a.similar(n, n)};
+  small_svd(a, met, system.u, system.values, system.v);
+  return system;
 }
 
-// The rest comes from the QR factorisation of `a v`, which is unitary whatever the rank.
+// The right vectors are the eigenvectors of the polar modulus (Nakatsukasa and Higham, 2013). The
+// rest comes from the QR factorisation of `a v`, which is unitary whatever the rank.
 singular_system of_square(const block& a, bool with_vectors) {
   const std::int64_t n = a.rows();
-  if (a.empty()) return {a, {}, a};
+  if (a.empty()) return {a, a.similar(n, 1, real_type(a.dtype())), a};
+  if (is_small(a)) {
+    flaws none(a);
+    return in_one_launch(a, false, none);
+  }
   const std::vector<double> divisors = normalise_columns(a.as_one_column()).download();
-  const block v = copy_of(right_vectors(a).mirrored());
+  const block v = copy_of(eigensystem_of(polar_modulus(a), true).vectors.mirrored());
   const auto [q, r] = householder_qr(product_of(a, v));
 
   std::vector<double> values = r.diagonal().download();
@@ -115,20 +121,13 @@ singular_system of_square(const block& a, bool with_vectors) {
     // Rounding can disorder values that are nearly equal.
     if (index % n != 0) values[index] = std::min(values[index], values[index - 1]);
   }
-  if (!with_vectors) return {v, std::move(values), v};
+  if (!with_vectors) return {v, a.real_column(values), v};
   const block u = q.matrix(n);
   scale_columns(u, u.upload(signs, 1, n));
-  return {u, std::move(values), v};
+  return {u, a.real_column(values), v};
 }
 
-}  // namespace
-
-singular_system singular_system_of(const block& a, singular_vectors wanted) {
-  if (a.rows() < a.columns()) {
-    singular_system system = singular_system_of(a.adjoint(), wanted);
-    std::swap(system.u, system.v);
-    return system;
-  }
+singular_system of_tall(const block& a, singular_vectors wanted) {
   const std::int64_t n = a.columns();
   const bool with_vectors = wanted != singular_vectors::none;
   if (a.rows() == n) return of_square(copy_of(a), with_vectors);
@@ -145,21 +144,39 @@ singular_system singular_system_of(const block& a, singular_vectors wanted) {
   return system;
 }
 
+}  // namespace
+
+singular_system singular_system_of(const operand& given, singular_vectors wanted) {
+  const bool is_wide = given.matrices.rows() < given.matrices.columns();
+  const block a = is_wide ? given.matrices.adjoint() : given.matrices;
+  const auto checked = [&] {
+    if (!is_small(a)) {
+      given.require_finite();
+      return of_tall(a, wanted);
+    }
+    flaws met(a);
+    singular_system system = in_one_launch(a, wanted == singular_vectors::full, met);
+    given.require_finite(met);
+    return system;
+  };
+  singular_system system = checked();
+  if (is_wide) std::swap(system.u, system.v);
+  return system;
+}
+
 }  // namespace detail
 
 svd_result svd(const expr& a, const svd_options& options) {
   using detail::singular_vectors;
   const detail::operand given("svd", a);
-  given.require_finite();
   const auto [u, values, v] = singular_system_of(
-      given.matrices, options.full_matrices ? singular_vectors::full : singular_vectors::reduced);
-  return {u.values(given.batch), given.spectrum(values), v.adjoint().values(given.batch)};
+      given, options.full_matrices ? singular_vectors::full : singular_vectors::reduced);
+  return {u.values(given.batch), given.vectors(values), v.adjoint().values(given.batch)};
 }
 
 array svdvals(const expr& a) {
   const detail::operand given("svdvals", a);
-  given.require_finite();
-  return given.spectrum(singular_system_of(given.matrices, detail::singular_vectors::none).values);
+  return given.vectors(singular_system_of(given, detail::singular_vectors::none).values);
 }
 
 }  // namespace claret

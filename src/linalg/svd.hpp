@@ -1,22 +1,21 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
-#include "linalg/block.hpp"
+#include "linalg/operands.hpp"
 
 namespace claret::detail {
 
 enum class singular_vectors : std::uint8_t { none, reduced, full };
 
-/// `a = u diag(values) v^H`. The values descend, for each matrix in turn.
+/// `a = u diag(values) v^H`. The values are a real column, and descend.
 struct singular_system {
   block u;
-  std::vector<double> values;
+  block values;
   block v;
 };
 
-/// `a` must be finite. Without vectors, `u` and `v` are unspecified.
-singular_system singular_system_of(const block& a, singular_vectors wanted);
+/// Refuses NaN and infinity. Without vectors, `u` and `v` are unspecified.
+singular_system singular_system_of(const operand& given, singular_vectors wanted);
 
 }  // namespace claret::detail

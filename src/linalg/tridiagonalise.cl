@@ -25,7 +25,7 @@ KERNEL tridiagonalise(BLOCK(a), BLOCK(vectors), BLOCK(inverse_taus), BLOCK(image
 
   const T tau = divide_T(ONE, AT(inverse_taus, j, 0));
   T overlap = ZERO;
-#pragma unroll 4
+  VECTORISED_OR("unroll 4")
   SHARED_LOOP(i, j, n) overlap += conj_times(p[i], v[i]);
   overlap = team_sum(overlap, shift_space);
   const T_real shift = -real_T(times(tau, overlap)) / 2;
@@ -41,22 +41,23 @@ KERNEL tridiagonalise(BLOCK(a), BLOCK(vectors), BLOCK(inverse_taus), BLOCK(image
 
   const T head = X(j + 1);
   T v_own[SHARE], w_own[SHARE], sums[SHARE + 1];
+  __global T* own[SHARE];  // Past the last column, that one is repeated.
   UNROLLED for (int s = 0; s < SHARE; ++s) {
-    v_own[s] = v[min(left + s, n - 1)];
-    w_own[s] = W(min(left + s, n - 1));
+    const int column = min(left + s, n - 1);
+    own[s] = COLUMN(a, column);
+    v_own[s] = v[column];
+    w_own[s] = W(column);
     sums[s] = ZERO;
   }
   sums[SHARE] = ZERO;
-  __global T* own = COLUMN(a, left);
-  SHARED_LOOP(i, j + 1, n) {
+  VECTORISED SHARED_LOOP(i, j + 1, n) {
     const T v_i = v[i], w_i = W(i);
-    const T x = i == j + 1 ? ZERO : X(i);
+    const T updated = X(i), x = i == j + 1 ? ZERO : updated;
     T row[SHARE];
-    UNROLLED for (int s = 0; s < SHARE; ++s) row[s] =
-        left + s < n ? own[s * a.column_stride + i] : ZERO;
+    UNROLLED for (int s = 0; s < SHARE; ++s) row[s] = own[s][i];
     UNROLLED for (int s = 0; s < SHARE; ++s) {
       row[s] = UPDATED(row[s], v_i, w_i, v_own[s], w_own[s]);
-      if (left + s < n) own[s * a.column_stride + i] = row[s];
+      own[s][i] = row[s];
       sums[s] += conj_times(x, row[s]);
     }
     sums[SHARE] += from_real(squared(x));

@@ -192,9 +192,8 @@ TEST(Batches, TakeAsManyLaunchesAsOneMatrixAndBroadcast) {
   const cr::array a =
       cr::reshape(host_matrix::random(count * 5, 5, dtype::f32).upload(dtype::f32), {count, 5, 5});
   const host_matrix b = host_matrix::random(5, 2, dtype::f32, 2);
-  // A copy, the factorisation and the check.
   const cr::counters cost = counted([&] { cr::lu_factor{a}; });
-  EXPECT_EQ(cost.launches, 3);
+  EXPECT_EQ(cost.launches, 1);
   EXPECT_EQ(cost.waits, 1);
 
   const cr::array sides = b.upload(dtype::f32);

@@ -1,11 +1,17 @@
-// Jacobi's method, with a work-group for each matrix of up to SIZE rows. It rotates pairs of
-// columns until they are orthogonal (Hestenes, 1958), or for a Hermitian matrix, pairs of columns
-// and rows until it is diagonal. Each step takes disjoint pairs, as in a round-robin tournament.
+// Jacobi's method. It rotates pairs of columns until they are orthogonal (Hestenes, 1958), or for a
+// Hermitian matrix, pairs of columns and rows until it is diagonal. Each step takes disjoint pairs,
+// as in a round-robin tournament.
 #define MOST_SWEEPS 40
-#define DOWN (GROUP < 8 ? GROUP : 8)
-#define FOR_EACH(outer, outers, inner, inners)                           \
-  for (int outer = RANK / DOWN; outer < (outers); outer += GROUP / DOWN) \
-    for (int inner = RANK % DOWN; inner < (inners); inner += DOWN)
+#define PAIRS (ROOM / 2)
+
+// Several members share the elements of each pair.
+#if TEAM == 1
+#define EACH_PAIR(pair, pairs) EACH(pair, 0, pairs)
+#define OWN_RUNS(i, end) EACH_RUN(i, 0, end)
+#else
+#define EACH_PAIR(pair, pairs) for (int pair = RANK % PAIRS; pair < (pairs); pair += PAIRS)
+#define OWN_RUNS(i, end) for (int i = RANK / PAIRS * LANES; i < (end); i += GROUP / PAIRS * LANES)
+#endif
 
 // The Hermitian matrix of a pair: of their elements, or of their columns' products.
 typedef struct {
@@ -17,105 +23,110 @@ typedef struct {
   T sine;  // Zero where there is nothing to do.
   T_real cosine;
   T_real first, second;  // What it makes of the coupling.
-  int p, q;
+  int last_busy_sweep;
 } rotation;
 
-INLINE coupling coupling_of(__local const T* x, __local const T* y, const int n) {
-  coupling c = {ZERO, 0, 0};
-  for (int i = 0; i < n; ++i) {
-    c.off_diagonal += conj_times(x[i], y[i]);
-    c.first += squared(x[i]);
-    c.second += squared(y[i]);
+// With an odd number of columns, one rests in each step.
+INLINE int steps_for(const int n) { return n - 1 + n % 2; }
+
+INLINE int2 columns_of(const int pair, const int step, const int n) {
+  const int circle = steps_for(n), distance = pair + n % 2;
+  const int ahead = step + distance, behind = step - distance;
+  return (int2)(ahead < circle ? ahead : ahead - circle, distance == 0 ? circle
+                                                         : behind >= 0 ? behind
+                                                                       : behind + circle);
+}
+
+INLINE coupling coupling_of(SPACE const T* x, SPACE const T* y, const int m) {
+  run_t reals = 0, imaginaries = 0, first = 0, second = 0;
+  EACH_RUN(i, 0, m) {
+    const run_t some_x = load_run(x + i), some_y = load_run(y + i);
+    reals += some_x * some_y;
+    imaginaries += times_i(some_x) * some_y;
+    first += some_x * some_x;
+    second += some_y * some_y;
   }
+  const coupling c = {element_of(sum_of(reals), sum_of(imaginaries)), sum_of(first),
+                      sum_of(second)};
   return c;
 }
 
-// Returns whether the coupling is large enough to need one.
+// Returns whether the coupling needs one. The limits are squares. The matrix is normalised, and
+// after the lift all that matters can be squared in single precision.
 INLINE bool find_rotation(const coupling c, const T_real tolerance, const T_real negligible,
-                          __local rotation* r) {
-  const T_real size = abs_T(c.off_diagonal);
-  if (size <= negligible || size <= tolerance * sqrt(fabs(c.first)) * sqrt(fabs(c.second)))
+                          SPACE rotation* r) {
+  const T_real lift = 0x1p35f;
+  const T off_diagonal = c.off_diagonal * lift;
+  const T_real size = squared(off_diagonal), first = c.first * lift, second = c.second * lift;
+  r->sine = ZERO;
+  if (size <= max(negligible * lift * (negligible * lift), tolerance * fabs(first * second)))
     return false;
-  const T_real gap = (c.second - c.first) / 2;
-  const T_real tangent = size / (gap + copysign(hypot(gap, size), gap));
-  const T_real cosine = 1 / sqrt(1 + tangent * tangent);
-  r->cosine = cosine;
-  r->sine = c.off_diagonal / size * (cosine * tangent);
-  r->first = c.first - tangent * size;
-  r->second = c.second + tangent * size;
+  const T_real gap = (second - first) / 2;
+  const T_real adjacent = gap + copysign(sqrt(gap * gap + size), gap);
+  const T_real inverse = copysign(1 / sqrt(adjacent * adjacent + size), gap);
+  const T_real shift = size / adjacent * (1 / lift);
+  r->cosine = adjacent * inverse;
+  r->sine = off_diagonal * inverse;
+  r->first = c.first - shift;
+  r->second = c.second + shift;
   return true;
 }
 
-INLINE void turn(__local T* x, __local T* y, const T_real cosine, const T sine) {
-  const T old_x = *x, old_y = *y;
-  *x = cosine * old_x - conj_times(sine, old_y);
-  *y = cosine * old_y + times(sine, old_x);
+INLINE void turn_columns(MATRIX(a), const int2 at, const int rows, const rotation r) {
+  const T conjugate = conj_T(r.sine);
+  OWN_RUNS(i, rows) {
+    const run_t x = load_run(a[at.x] + i), y = load_run(a[at.y] + i);
+    store_run(r.cosine * x - scaled(y, conjugate), a[at.x] + i);
+    store_run(r.cosine * y + scaled(x, r.sine), a[at.y] + i);
+  }
 }
 
-KERNEL jacobi(BLOCK(source), const int is_hermitian, BLOCK(values), BLOCK(vectors)) {
-  __local T a[SIZE][SIZE + 1], v[SIZE][SIZE + 1];  // By columns.
-  __local rotation rotations[SIZE / 2];
-  __local int last_busy_sweep[SIZE / 2];
-  __local T_real keys[SIZE];
-  const long batch = BATCH(1);
-  const int n = source.rows;
-  const int pairs = n / 2;
-  const int circle = n - 1 + n % 2;  // With an odd number, one column rests in each step.
-  const T_real tolerance = LIMIT(EPSILON) * (is_hermitian ? 1 : sqrt((T_real)n));
-  const T_real tiny = LIMIT(EPSILON) * LIMIT(EPSILON);
-  const T_real negligible = is_hermitian ? tiny : tiny * tiny;
+#define EACH_COLUMN(k) UNROLLED for (int k = 0; k < LANES; ++k)
 
-  FOR_EACH(j, n, i, n) {
-    a[j][i] = AT(source, i, j);
-    v[j][i] = i == j ? ONE : ZERO;
+// The columns too must be padded to whole runs.
+INLINE void turn_rows(MATRIX(a), const int2 at, const int n, const rotation r) {
+  OWN_RUNS(c, n) {
+    T x[LANES], y[LANES];
+    EACH_COLUMN(k) x[k] = a[c + k][at.x], y[k] = a[c + k][at.y];
+    EACH_COLUMN(k) a[c + k][at.x] = r.cosine * x[k] - times(r.sine, y[k]);
+    EACH_COLUMN(k) a[c + k][at.y] = r.cosine * y[k] + conj_times(r.sine, x[k]);
+    if ((at.x & -LANES) == c) a[at.x][at.x] = from_real(r.first), a[at.x][at.y] = ZERO;
+    if ((at.y & -LANES) == c) a[at.y][at.y] = from_real(r.second), a[at.y][at.x] = ZERO;
   }
-  SHARED_LOOP(pair, 0, pairs) last_busy_sweep[pair] = -1;
-  SYNCHRONISE();
+}
+
+// Sets `v` to the product of the rotations.
+INLINE void rotate_all(MATRIX(a), MATRIX(v), SPACE rotation* rotations, const int m, const int n,
+                       const bool is_hermitian) {
+  const int pairs = n / 2;
+  const T_real tiny = LIMIT(EPSILON) * LIMIT(EPSILON);
+  FILL(v, n, n, i == c ? ONE : ZERO);
+  SHARE(pair, 0, pairs) rotations[pair].last_busy_sweep = -1;
 
   bool is_busy = true;
-  for (int sweep = 0; is_busy && sweep < MOST_SWEEPS; ++sweep) {
-    for (int step = 0; step < circle; ++step) {
-      SHARED_LOOP(pair, 0, pairs) {
-        const int distance = pair + n % 2;
-        const int p = (step + distance) % circle;
-        const int q = distance == 0 ? circle : (step + circle - distance) % circle;
-        coupling c = {a[q][p], real_T(a[p][p]), real_T(a[q][q])};
-        if (!is_hermitian) c = coupling_of(a[p], a[q], n);
-        rotations[pair].p = p;
-        rotations[pair].q = q;
-        rotations[pair].sine = ZERO;
-        if (find_rotation(c, tolerance, negligible, rotations + pair))
-          last_busy_sweep[pair] = sweep;
+  ROLLED for (int sweep = 0; is_busy && sweep < MOST_SWEEPS; ++sweep) {
+    EACH(step, 0, steps_for(n)) {
+      SHARE(pair, 0, pairs) {
+        const int2 at = columns_of(pair, step, n);
+        coupling c = {a[at.y][at.x], real_T(a[at.x][at.x]), real_T(a[at.y][at.y])};
+        if (!is_hermitian) c = coupling_of(a[at.x], a[at.y], m);
+        if (find_rotation(c, is_hermitian ? tiny : tiny * m, is_hermitian ? tiny : tiny * tiny,
+                          rotations + pair))
+          rotations[pair].last_busy_sweep = sweep;
       }
-      SYNCHRONISE();
-      FOR_EACH(pair, pairs, i, n) {
-        const rotation r = rotations[pair];
-        if (magnitude(r.sine) == 0) break;
-        turn(&a[r.p][i], &a[r.q][i], r.cosine, r.sine);
-        turn(&v[r.p][i], &v[r.q][i], r.cosine, r.sine);
+      MEET();
+      EACH_PAIR(pair, pairs) if (magnitude(rotations[pair].sine) != 0) {
+        turn_columns(a, columns_of(pair, step, n), m, rotations[pair]);
+        turn_columns(v, columns_of(pair, step, n), n, rotations[pair]);
       }
-      SYNCHRONISE();
-      FOR_EACH(pair, is_hermitian ? pairs : 0, j, n) {
-        const rotation r = rotations[pair];
-        if (magnitude(r.sine) == 0) break;
-        turn(&a[j][r.p], &a[j][r.q], r.cosine, conj_T(r.sine));
-        if (j != r.p && j != r.q) continue;
-        a[j][j] = from_real(j == r.p ? r.first : r.second);
-        a[j][r.p + r.q - j] = ZERO;
+      MEET();
+      EACH_PAIR(pair, is_hermitian ? pairs : 0) if (magnitude(rotations[pair].sine) != 0) {
+        turn_rows(a, columns_of(pair, step, n), n, rotations[pair]);
       }
-      SYNCHRONISE();
+      MEET();
     }
     is_busy = false;
-    for (int pair = 0; pair < pairs; ++pair) is_busy |= last_busy_sweep[pair] >= sweep;
-    SYNCHRONISE();
-  }
-
-  SHARED_LOOP(j, 0, n) keys[j] = is_hermitian ? real_T(a[j][j]) : coupling_of(a[j], a[j], n).first;
-  SYNCHRONISE();
-  SHARED_LOOP(j, 0, n) {
-    int place = 0;
-    for (int k = 0; k < n; ++k) place += keys[k] < keys[j] || (keys[k] == keys[j] && k < j) ? 1 : 0;
-    AT(values, place, 0) = from_real(keys[j]);
-    for (int i = 0; i < n; ++i) AT(vectors, i, place) = v[j][i];
+    EACH(pair, 0, pairs) is_busy |= rotations[pair].last_busy_sweep == sweep;
+    MEET();
   }
 }

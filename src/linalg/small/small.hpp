@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "linalg/block_kernel.hpp"
+
+// Whole factorisations of a batch of small matrices, each in one launch. They only read `a`, which
+// can have any strides, and write their results to the blocks that follow.
+namespace claret::detail {
+
+/// Whether these functions take `a`, and are the fastest way for it.
+bool is_small(const block& a);
+
+/// Whether `a` is a batch of which each matrix fits in the registers of one work-item.
+bool is_tiny(const block& a);
+
+void small_lu(const block& a, flaws& met, const block& factors, const block& pivots);
+
+/// These give nothing if any pivot or result is flawed; the general method then names it.
+std::optional<block> small_solve(const block& a, const block& b);
+std::optional<block> small_inverse(const block& a);
+
+/// `a` is a square on the diagonal of a matrix of `whole` columns, from row `origin` on.
+void small_cholesky(const block& a, flaws& met, const block& lower, std::int64_t origin,
+                    std::int64_t whole);
+
+/// The shape of `q`, like that of `u`, chooses reduced or complete factors. These three report the
+/// columns that are not finite.
+void small_qr(const block& a, flaws& met, const block& q, const block& r);
+
+/// From the lower triangle. The `values` are a real column.
+void small_eigh(const block& a, flaws& met, const block& values, const block& vectors);
+
+/// `a` must not be wide.
+void small_svd(const block& a, flaws& met, const block& u, const block& values, const block& v);
+
+}  // namespace claret::detail
