@@ -2,6 +2,7 @@
 
 #include "array/kernels/kernel_state.hpp"
 #include "array/kernels/preamble.hpp"
+#include "codegen/loops.cl.hpp"
 #include "runtime/device_state.hpp"
 
 namespace claret::detail {
@@ -26,9 +27,10 @@ kernel own_kernel(const device& target, std::string_view source, std::string_vie
     for (const auto& [word, number] : numbers) {
       options.definitions.emplace_back(std::string(word), number);
     }
-    const program_source whole{.text = preamble(source, options, state.info()).append(source),
-                               .options = own_build_options(state.info()),
-                               .with_signatures = true};
+    const program_source whole{
+        .text = preamble(source, options, state.info()).append(loops_cl).append(source),
+        .options = own_build_options(state.info()),
+        .with_signatures = true};
     return std::make_shared<kernel_state>(state.id(), state.programs().get(whole), name);
   };
   return {target, state.cache<lru_cache<kernel_state, 1024>>().get(digest_of(key), build)};

@@ -116,11 +116,10 @@ std::string function_library::replacement(std::string_view word, dtype element, 
     const bool by_value = width == 1 && !is_inexact(element);
     return by_value ? fmt::format("({})", type(element)) : "as_" + type(element, width);
   }
-  if (word == "F" || word == "as_F") {
-    const std::string name =
-        type(itemsize(real_type(element)) == 8 ? dtype::f64 : dtype::f32, width);
-    return word == "F" ? name : "as_" + name;
-  }
+  if (word == "F") return type(itemsize(real_type(element)) == 8 ? dtype::f64 : dtype::f32, width);
+  if (word == "as_F") return "as_" + replacement("F", element, width);
+  if (word == "to_T" || word == "to_F")
+    return "convert_" + replacement(word.substr(3), element, width);
   if (word == "BITS") return std::to_string(8 * itemsize(element));
   if (word == "make_T") return maker(element, width);
   if (word == "ANY") return width == 1 ? "" : "any";

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "codegen/loops.cl.hpp"
 #include "codegen/prelude.cl.hpp"
 
 namespace claret::detail {
@@ -146,7 +147,7 @@ std::string kernel_writer::header(const grid& range) const {
       fmt::join(parameters_.declarations(false), ", "), fmt::join(parameters_.names(), ", "),
       // With one work-item there is nothing to vectorise across, and Intel's attempt can crash.
       device.gpu_skeletons ? "" : "__attribute__((vec_type_hint(float4))) ");
-  return text.append(prelude_cl);
+  return text.append(loops_cl).append(prelude_cl);
 }
 
 void kernel_writer::launch(std::string_view skeleton_text, const grid& range) {

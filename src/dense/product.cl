@@ -1,6 +1,4 @@
 // What all the skeletons of matrix products share.
-#define UNROLLED _Pragma("unroll")
-#define ROLLED _Pragma("unroll 1")
 #define TARGET()  // What a core needs at the very start of the kernel.
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))

@@ -1,5 +1,5 @@
 // What a CPU needs to move between lanes that follow a line and lanes that cross the lines.
-#define EACH_LANE _Pragma("unroll") for (uint lane = 0; lane < WIDTH; ++lane)
+#define EACH_LANE UNROLLED for (uint lane = 0; lane < WIDTH; ++lane)
 
 typedef union {
   point_t point;

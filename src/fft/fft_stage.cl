@@ -4,7 +4,7 @@
 #define BUTTERFLIES (CORE / RADIX)
 #define BLOCKS (BUTTERFLIES / SPAN)
 #define STEP (BLOCKS == 1 ? TOP_PITCH : SPAN)
-#define EACH_POINT _Pragma("unroll") for (uint m = 0; m < RADIX; ++m)
+#define EACH_POINT UNROLLED for (uint m = 0; m < RADIX; ++m)
 
 // Past the first ROOT_STEP twiddles, only every ROOT_STEP-th is loaded. The others are products.
 INLINE void TWIDDLE(__global const root_t* roots, point_t* v) {

@@ -18,8 +18,8 @@
 #define BATCHES(count) (WIDTH > 1 ? ROUNDS(count) : (ROUNDS(count) + 11) / 12)
 #define BATCH(count) ((ROUNDS(count) + BATCHES(count) - 1) / BATCHES(count))
 #define BATCH_ITEM(count) ((batch * BATCH(count) + slot) * GROUP_SIZE + RANK)
-#define EACH_BATCH(count) _Pragma("unroll 1") for (uint batch = 0; batch < BATCHES(count); ++batch)
-#define EACH_IN_BATCH(count) _Pragma("unroll") for (uint slot = 0; slot < BATCH(count); ++slot)
+#define EACH_BATCH(count) ROLLED for (uint batch = 0; batch < BATCHES(count); ++batch)
+#define EACH_IN_BATCH(count) UNROLLED for (uint slot = 0; slot < BATCH(count); ++slot)
 
 // Points past those that the stages transform are kept from SPARE on.
 INLINE uint natural_place(const uint i) { return i + i / TOP_SPAN * (TOP_PITCH - TOP_SPAN); }

@@ -8,6 +8,7 @@
 namespace claret::detail {
 
 std::string_view operation::formula(dtype type) const {
+  if (!short_integer.empty() && is_integer(type) && itemsize(type) <= 2) return short_integer;
   switch (kind_of(type)) {
     case dtype_kind::boolean: return boolean;
     case dtype_kind::unsigned_integer: return unsigned_integer.empty() ? integer : unsigned_integer;

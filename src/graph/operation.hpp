@@ -30,6 +30,7 @@ enum class typing : std::uint8_t {
 ///     F            the float of its width
 ///     as_T, as_U   the same bits as T or U; arithmetic in U wraps without undefined behaviour
 ///     as_F         the same bits as F
+///     to_T, to_F   the same value as T or F, rounded towards zero if that is an integer
 ///     BITS         the width of an integer
 ///     make_T       a complex number from its parts, which are `.re` and `.im`
 ///     $name        the operation `name` on T; @name is the same on R
@@ -45,6 +46,7 @@ struct operation {
   std::string_view boolean{};
   std::string_view integer{};
   std::string_view unsigned_integer{};  ///< Only where it differs from `integer`.
+  std::string_view short_integer{};     ///< Likewise, for one or two bytes of either sign.
   std::string_view floating{};
   std::string_view single{};  ///< For f16 and f32, only where it differs from `floating`.
   std::string_view complex{};

@@ -30,7 +30,7 @@ class hals_skeleton final : public skeleton {
     kernel_writer kernel(out, "hals");
     kernel.define("real", kernel.library().type(out.anchor().type));
     kernel.define("RANK", rank);
-    kernel.define("OVER_COLUMNS", unrolls ? "_Pragma(\"unroll\")" : "");
+    kernel.define("OVER_COLUMNS", unrolls ? "UNROLLED" : "");
     kernel.size("rows", rows);
     kernel.size("chunk", chunk);
     kernel.pointer("factor", out.operand(0));

@@ -6,7 +6,7 @@
 
 // Loads come in batches, so that several are in flight.
 #define BATCH 4
-#define EACH_OF_BATCH _Pragma("unroll") for (int j = 0; j < BATCH; ++j)
+#define EACH_OF_BATCH UNROLLED for (int j = 0; j < BATCH; ++j)
 
 // Each work-item has a run of words. Its length is odd, so that they meet different banks.
 #define FIRST_WORD(rank) min((rank) * ((words + GROUP - 1) / GROUP | 1), words)

@@ -7,20 +7,19 @@
 #define EACH_ENTRY(entry, offsets, row) \
   for (int entry = offsets[row], entry##_end = offsets[row + 1]; entry < entry##_end; ++entry)
 
-// Gathers and scatters are slower than a few loads and stores.
-#define SCALAR_LOOP _Pragma("clang loop vectorize(disable)")
-
 // Length number 0 is zero, so that the running sums are the offsets.
 __kernel void count_stamped(const int rows, const long block, __global const int* a_offsets,
                             __global const int* a_indices, __global const int* b_offsets,
                             __global const int* b_indices, const int width,
-                            __global int* restrict stamps, __global int* restrict lengths) {
+                            __global int* restrict stamps, const int columns,
+                            __global int* restrict lengths) {
   OWN(stamps, width);
   for (int column = 0; column < width; ++column) stamps[column] = -1;
   if (get_group_id(0) == 0) lengths[0] = 0;
   EACH_OWN_ROW(row) {
     int length = 0;
     EACH_ENTRY(k, a_offsets, row) {
+      if (length == columns) break;
       EACH_ENTRY(entry, b_offsets, a_indices[k]) {
         length += stamps[b_indices[entry]] != row;
         stamps[b_indices[entry]] = row;
@@ -63,6 +62,17 @@ static void sort_many(__global const int* found, const int length, __global ulon
   }
 }
 
+#define ADD_PRODUCTS(note_column)                          \
+  EACH_ENTRY(k, a_offsets, row) {                          \
+    const T weight = a_values[k];                          \
+    EACH_ENTRY(entry, b_offsets, a_indices[k]) {           \
+      const int column = b_indices[entry];                 \
+      sums[column] += multiply_T(weight, b_values[entry]); \
+      note_column;                                         \
+    }                                                      \
+  }
+
+// A row with many of the columns is read off the stamps, and another is listed and sorted.
 // `width` is a multiple of 64, and at least 32 more than the number of columns.
 __kernel void fill_stamped(const int rows, const long block, __global const int* a_offsets,
                            __global const int* a_indices, __global const int* b_offsets,
@@ -76,21 +86,22 @@ __kernel void fill_stamped(const int rows, const long block, __global const int*
   for (int column = 0; column < width; ++column) stamps[column] = -1, sums[column] = (T)0;
   for (int word = 0; word < width / 64; ++word) marks[word] = 0;
   EACH_OWN_ROW(row) {
-    int length = 0;
-    EACH_ENTRY(k, a_offsets, row) {
-      const T weight = a_values[k];
-      EACH_ENTRY(entry, b_offsets, a_indices[k]) {
-        const int column = b_indices[entry];
-        sums[column] += multiply_T(weight, b_values[entry]);
-        found[length] = column;
-        length += stamps[column] != row;
-        stamps[column] = row;
+    const int length = offsets[row + 1] - offsets[row];
+    __global int* sorted = indices + offsets[row];
+    int count = 0;
+    if (8L * length >= width) {
+      ADD_PRODUCTS(stamps[column] = row);
+      for (int column = 0; count < length; ++column) {
+        sorted[count] = column;
+        count += stamps[column] == row;
       }
-    }
-    if (length <= 64 || 4L * length * length < width) {
-      sort_few(found, length, indices + offsets[row]);
     } else {
-      sort_many(found, length, marks, indices + offsets[row]);
+      ADD_PRODUCTS((found[count] = column, count += stamps[column] != row, stamps[column] = row));
+      if (length <= 64 || 4L * length * length < width) {
+        sort_few(found, length, sorted);
+      } else {
+        sort_many(found, length, marks, sorted);
+      }
     }
     SCALAR_LOOP EACH_ENTRY(entry, offsets, row) {
       values[entry] = sums[indices[entry]];

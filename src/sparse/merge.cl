@@ -1,7 +1,7 @@
 // Row `i` of A B is the rows of B that row `i` of A names, weighted and merged. A's rows have at
 // most WAYS entries here, so one work-item keeps a cursor for each in registers.
 #define EXHAUSTED INT_MAX
-#define EACH_WAY _Pragma("unroll") for (int k = 0; k < WAYS; ++k)
+#define EACH_WAY UNROLLED for (int k = 0; k < WAYS; ++k)
 #define INLINE static inline __attribute__((always_inline))
 
 typedef struct {

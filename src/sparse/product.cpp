@@ -59,7 +59,7 @@ sparse_matrix through_dense_rows(const sparse_matrix& a, const sparse_matrix& b)
         scratch[1], out(stamps, scratch, dtype::i32), arguments...);
   };
   return counted_and_filled(
-      a, b, [&](const auto& lengths) { launch("count_stamped", lengths); },
+      a, b, [&](const auto& lengths) { launch("count_stamped", b.columns(), lengths); },
       [&](std::int64_t /*size*/, const auto&... result) {
         launch("fill_stamped", out(found, scratch, dtype::i32),
                out(marks, {threads, words}, dtype::u64), out(sums, scratch, a.dtype()), a.values(),

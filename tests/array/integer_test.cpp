@@ -135,6 +135,24 @@ using enum cr::dtype;
 INSTANTIATE_TEST_SUITE_P(Elementwise, Integer,
                          testing::Values(boolean, i8, i16, i32, i64, u8, u16, u32, u64), type_name);
 
+// These are divided as floats. Multiples of the divisor, and their neighbours, are the hard cases.
+TEST(Elementwise, ShortIntegersDivideExactly) {
+  for (const cr::dtype type : {i8, i16, u16}) {
+    std::vector<wide> as;
+    std::vector<wide> bs;
+    for (wide b = -65535; b <= 65535; b += 1 + (b * b > 90'000 ? 96 : 0)) {
+      for (const wide off : {-1, 0, 1}) {
+        as.push_back(wrapped((b == 0 ? 0 : 32767 / b * b) + off, type));
+        bs.push_back(wrapped(b, type));
+      }
+    }
+    const std::vector<wide> actual =
+        download_exactly(cr::floor_divide(upload_exactly(as, type), upload_exactly(bs, type)));
+    for (std::size_t i = 0; i < as.size(); ++i)
+      ASSERT_TRUE(actual[i] == wrapped(quotient(as[i], bs[i]), type)) << type << " at " << i;
+  }
+}
+
 TEST(Elementwise, SignedAndUnsignedIntegersCompareExactly) {
   const cr::array a = upload_exactly({-1, INT64_MAX - 1, INT64_MAX, 5}, i64);
   const cr::array b = upload_exactly({UINT64_MAX, INT64_MAX, INT64_MAX, 4}, u64);

@@ -100,7 +100,7 @@ expr nonzero_places(const expr& a) {
   const node_ptr counts = make_anchor(std::make_shared<marking>(bytes),
                                       {astype(a, dtype::boolean).node()}, dtype::i64, {tiles});
   const auto [marks, count_until] =
-      eval(expr(make_result(counts, 1, {bytes})), cumsum(expr(counts)));
+      eval(expr(make_result(counts, 1, {bytes})), tiles == 1 ? expr(counts) : cumsum(expr(counts)));
   return expr(make_anchor(std::make_shared<listing>(), {marks.node(), count_until.node()}, type,
                           {count_until(-1).item<std::int64_t>()}));
 }

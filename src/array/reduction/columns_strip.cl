@@ -5,7 +5,7 @@ typedef struct {
   lanes_FORM runs[STRIP / WIDTH_vector + 16], totals[STRIP / WIDTH_vector + 16];
 } strip_FORM;
 
-#define EACH_VECTOR _Pragma("unroll 1") for (int k = 0; k < strip->count; ++k)
+#define EACH_VECTOR ROLLED for (int k = 0; k < strip->count; ++k)
 #define COLUMN_FORM (strip->left + k * WIDTH_FORM)
 
 INLINE void start_FORM(CONTEXT_PARAMETERS, strip_FORM* strip, const index_t plane,

@@ -1,13 +1,13 @@
 // A thread takes whole rows, which stay in its cache from pass to pass.
 #define BLOCK (32 * WIDTH)
 
-#define PASS(n)                                                                                 \
-  for (index_t i = first; i < vector_end;) {                                                    \
-    const index_t block_end = min(i + BLOCK, vector_end);                                       \
-    _Pragma("unroll 1") for (; i < block_end; i += WIDTH) vector_term##n(row, i, true);         \
-    if (i < vector_end) settle##n();                                                            \
-  }                                                                                             \
-  _Pragma("unroll 1") for (index_t i = vector_end; i < last; ++i) single_term##n(row, i, true); \
+#define PASS(n)                                                                    \
+  for (index_t i = first; i < vector_end;) {                                       \
+    const index_t block_end = min(i + BLOCK, vector_end);                          \
+    ROLLED for (; i < block_end; i += WIDTH) vector_term##n(row, i, true);         \
+    if (i < vector_end) settle##n();                                               \
+  }                                                                                \
+  ROLLED for (index_t i = vector_end; i < last; ++i) single_term##n(row, i, true); \
   finish##n(1)
 
 KERNEL {

@@ -8,13 +8,11 @@
 #define EXISTS(k) (IS_INSIDE(k) || PLACE(k) < last)
 #define COLUMN(k) (IS_INSIDE(k) ? PLACE(k) : min(PLACE(k), last - WIDTH))
 
-#define PASS(n)                                         \
-  FOR_EACH_ROUND {                                      \
-    _Pragma("unroll") for (int k = 0; k < COUNT; ++k) { \
-      vector_term##n(row, COLUMN(k), EXISTS(k));        \
-    }                                                   \
-    if (!ONE_ROUND) settle##n();                        \
-  }                                                     \
+#define PASS(n)                                                                             \
+  FOR_EACH_ROUND {                                                                          \
+    UNROLLED for (int k = 0; k < COUNT; ++k) { vector_term##n(row, COLUMN(k), EXISTS(k)); } \
+    if (!ONE_ROUND) settle##n();                                                            \
+  }                                                                                         \
   finish##n(TEAM)
 
 KERNEL {

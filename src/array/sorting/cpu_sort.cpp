@@ -11,7 +11,7 @@
 namespace claret::detail {
 namespace {
 
-constexpr std::int64_t short_row = 128;
+constexpr std::int64_t short_row = 192;
 constexpr std::int64_t most_inserted = 256;
 
 void sort_each_row(kernel_writer& kernel, sort_passes& passes, std::string_view text, int width) {
@@ -81,8 +81,9 @@ void distribute_keys(sort_passes& passes, int shift) {
 
 void emit_cpu_sort(sort_passes& passes) {
   const std::int64_t keep = passes.request.keep;
+  if (keep <= most_inserted && passes.length >= std::max<std::int64_t>(16 * keep, 128))
+    return insert_keys(passes);
   if (passes.length <= short_row) return rank_keys(passes);
-  if (keep <= most_inserted && passes.length >= 32 * keep) return insert_keys(passes);
   store_keys(passes);
   for (int shift = 0; shift < passes.request.bits; shift += digit_bits)
     distribute_keys(passes, shift);

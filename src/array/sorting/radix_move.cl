@@ -5,9 +5,8 @@
 #define ITEM(k) (rank / 32 * 32 * ITEMS + (k) * 32 + rank % 32)
 
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define UNROLLED _Pragma("unroll 1")  // PoCL 7.1 miscompiles this kernel otherwise.
-#else
-#define UNROLLED _Pragma("unroll")
+#undef UNROLLED
+#define UNROLLED ROLLED  // PoCL 7.1 miscompiles this kernel otherwise.
 #endif
 
 // `peers_with` has a bit for each member of the team that holds the same digit.

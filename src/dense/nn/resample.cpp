@@ -3,6 +3,7 @@
 #include <numeric>
 #include <optional>
 
+#include "array/doubles.hpp"
 #include "claret/elementwise.hpp"
 #include "claret/nn.hpp"
 #include "dense/nn/resize_planes.hpp"
@@ -71,8 +72,8 @@ std::vector<tap> taps_at(std::span<const double> places, std::int64_t extent,
 
 // `numbers` on the device of `x`, in the precision in which that is summed.
 array beside(const expr& x, const std::vector<double>& numbers, const dims& shape) {
-  if (real_type(x.dtype()) == dtype::f64) return from_host(numbers, shape, x.device());
-  return from_host(std::vector<float>(numbers.begin(), numbers.end()), shape, x.device());
+  return detail::from_doubles(numbers, shape, real_type(promote_types(x.dtype(), dtype::f32)),
+                              x.device());
 }
 
 expr interpolate(const expr& x, int axis, std::span<const double> places,

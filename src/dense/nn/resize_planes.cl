@@ -1,7 +1,7 @@
 // Interpolates along two neighbouring axes at once, on a GPU. A work-item makes ROWS results, one
 // below the other. TABLE has TAPS pairs of an index and a weight for each row of the result, and
 // then for each column.
-#define EACH(index, count) _Pragma("unroll") for (int index = 0; index < (count); ++index)
+#define EACH(index, count) UNROLLED for (int index = 0; index < (count); ++index)
 
 KERNEL {
   BEGIN();

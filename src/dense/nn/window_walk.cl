@@ -1,6 +1,4 @@
 // Where the windows of PIXELS neighbouring results lie in the input.
-#define UNROLLED _Pragma("unroll")
-#define ROLLED _Pragma("unroll 1")
 #define EACH(index, count) UNROLLED for (int index = 0; index < (count); ++index)
 
 typedef struct {

@@ -62,11 +62,16 @@ constexpr auto rows = std::to_array<operation>({
     {.name = "safe_divisor",
      .integer = "a == (T)0 || a == (T)-1 ? (T)1 : a",
      .unsigned_integer = "max(a, (T)1)"},
+    // No processor divides vectors of integers. Half a unit is far more than a float's error.
+    {.name = "whole_quotient",
+     .arity = 2,
+     .integer = "a / b",
+     .short_integer = "to_T((to_F(a) + copysign((F)0.5, to_F(a))) / to_F(b))"},
     {.name = "fmod",
      .arity = 2,
      .rule = numeric,
      .cost = slow,
-     .integer = "a % $safe_divisor(b)",
+     .integer = "a - $whole_quotient(a, $safe_divisor(b)) * $safe_divisor(b)",
      .floating = "fmod(a, b)"},
     {.name = "remainder",
      .arity = 2,
@@ -83,7 +88,7 @@ constexpr auto rows = std::to_array<operation>({
      .rule = numeric,
      .cost = slow,
      .integer = R"(
-  const T divisor = $safe_divisor(b), whole = a / divisor;
+  const T divisor = $safe_divisor(b), whole = $whole_quotient(a, divisor);
   const T floored = whole * divisor != a && (a < (T)0) != (b < (T)0) ? whole - (T)1 : whole;
   return b == divisor ? floored : $multiply(a, b);)",
      .floating = R"(

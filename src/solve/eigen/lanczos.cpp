@@ -2,9 +2,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "array/doubles.hpp"
 #include "claret/matmul.hpp"
 #include "claret/shape.hpp"
-#include "linalg/block.hpp"
 #include "linalg/host_eigen.hpp"
 #include "runtime/fail.hpp"
 #include "solve/basis.hpp"
