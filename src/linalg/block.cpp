@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "array/doubles.hpp"
 #include "claret/elementwise.hpp"
 #include "claret/shape.hpp"
 #include "graph/node.hpp"
@@ -17,17 +18,6 @@ expr whole_buffer(const device_ptr& home, buffer_ptr storage, dtype type) {
 }
 
 std::int32_t narrow(std::int64_t extent) { return static_cast<std::int32_t>(extent); }
-
-template <class Real>
-array rounded(const std::vector<double>& values, dtype type, const dims& shape,
-              const device& home) {
-  const std::size_t cell = is_complex(type) ? 2 : 1;
-  std::vector<Real> parts(values.size() * cell);
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    parts[index * cell] = static_cast<Real>(values[index]);
-  }
-  return from_bytes(std::as_bytes(std::span(parts)), type, shape, home);
-}
 
 template <class Real>
 std::vector<double> real_parts(const block& packed) {
@@ -168,12 +158,6 @@ expr block::values(const dims& batch) const {
   const expr elements(make_buffer(held.device, held.storage, held.type,
                                   empty() ? layout::row_major(shape) : *stacked.reshaped(shape)));
   return where_.conjugated != 0 ? conj(elements) : elements;
-}
-
-array from_doubles(const std::vector<double>& values, const dims& shape, dtype type,
-                   const device& home) {
-  return (real_type(type) == dtype::f64 ? rounded<double> : rounded<float>)(values, type, shape,
-                                                                            home);
 }
 
 std::int64_t split_point(std::int64_t extent, std::int64_t leaf) {

@@ -87,10 +87,6 @@ class block {
   placement where_;
 };
 
-/// Real numbers, rounded on the host to an inexact type, since a device may lack f64.
-array from_doubles(const std::vector<double>& values, const dims& shape, dtype type,
-                   const device& home);
-
 /// Where a recursion cuts `extent` in two: near the middle, after a power of two of leaves. That
 /// keeps the products aligned, and their distinct shapes few.
 std::int64_t split_point(std::int64_t extent, std::int64_t leaf);

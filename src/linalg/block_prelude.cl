@@ -3,8 +3,6 @@
 // For functions of local memory. If PoCL 3.1 moves an array's address into one that it has not
 // inlined, all work-groups share that array.
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("unroll")
-#define ROLLED _Pragma("unroll 1")
 #define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
 
 typedef struct {

@@ -43,12 +43,12 @@ INLINE T step_from(const terms t, const T left, const T right, const bool is_las
 // A work-group for each root. Where those steps leave the bracket or take too long, it bisects the
 // bits of the offset. That ends at neighbouring numbers, however near to its pole the root lies.
 KERNEL find_roots(BLOCK(problem), BLOCK(roots)) {
-  __local T space[SUM_SPACE(4)];
+  __local T length_space[SUM_SPACE(1)], space[SUM_SPACE(4)];
   const int root = get_group_id(0), most_steps = 16;
   const bool is_last = root + 1 == problem.rows;
   T length_squared = 0;
   SHARED_LOOP(i, 0, is_last ? problem.rows : 0) length_squared += Z(i) * Z(i);
-  length_squared = team_sum(length_squared, space);
+  length_squared = team_sum(length_squared, length_space);
 
   const T left = POLE(root), right = POLE(is_last ? root : root + 1);
   const T reach = is_last ? 2 * length_squared : (right - left) / 2;

@@ -27,28 +27,33 @@ KERNEL substitute(PARAMETERS) {
 
 #else
 
-// Each work-item has one row, and hands it to those below when its turn comes.
+// Each work-item has some sides of one row, and hands them to those below when its turn comes.
+#define SPLIT (GROUP / SIZE)
+#define EACH_OWN(s, side) \
+  UNROLLED for (int s = 0, side = RANK / SIZE * (SIDES / SPLIT); s < SIDES / SPLIT; ++s, ++side)
+
 KERNEL substitute(PARAMETERS) {
   FIND_SIDES();
   __local T solved[SIZE][SIDES] __attribute__((aligned(16)));
   __local T factors[SIZE][SIZE];
-  const int i = min(RANK, b.rows - 1);
-  const bool has_row = RANK < b.rows;
-  T x[SIDES];
-  UNROLLED for (int s = 0; s < SIDES; ++s) x[s] = has_row && s < sides ? AT(b, i, left + s) : ZERO;
+  const int row = RANK % SIZE, i = min(row, b.rows - 1);
+  const bool has_row = row < b.rows;
+  T x[SIDES / SPLIT];
+  EACH_OWN(s, side) x[s] = has_row && side < sides ? AT(b, i, left + side) : ZERO;
 #pragma unroll 16
-  for (int j = 0; j < SIZE; ++j) factors[j][RANK] = j < i ? READ(lower, i, j) : ZERO;
+  for (int k = 0; k < SIZE / SPLIT; ++k) {
+    const int j = k * SPLIT + RANK / SIZE;
+    factors[j][row] = j < i ? READ(lower, i, j) : ZERO;
+  }
   const T inverse = divide_T(ONE, unit_diagonal ? ONE : READ(lower, i, i));
 
   for (int j = 0; j < b.rows; ++j) {
-    if (RANK == j) {
-      UNROLLED for (int s = 0; s < SIDES; ++s) solved[j][s] = times(x[s], inverse);
-    }
-    const T factor = factors[j][RANK];
+    if (row == j) EACH_OWN(s, side) solved[j][side] = times(x[s], inverse);
     barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLLED for (int s = 0; s < SIDES; ++s) x[s] -= times(factor, solved[j][s]);
+    const T factor = factors[j][row];
+    EACH_OWN(s, side) x[s] -= times(factor, solved[j][side]);
   }
-  for (int s = 0; has_row && s < sides; ++s) AT(b, i, left + s) = solved[i][s];
+  EACH_OWN(s, side) if (has_row && side < sides) AT(b, i, left + side) = solved[i][side];
 }
 
 #endif

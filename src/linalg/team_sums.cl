@@ -1,4 +1,5 @@
-// Sums over a work-group, in a fixed order. A call may follow another without a barrier between.
+// Sums over a work-group, in a fixed order. A call may follow another with the same count and space
+// without a barrier between.
 #define SUM_LANES (GROUP < 16 ? GROUP : 16)
 #define SUM_SPACE(count) ((count) * (GROUP + SUM_LANES + 2))
 

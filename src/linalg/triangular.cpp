@@ -24,10 +24,14 @@ std::int64_t leaf_size(const block& triangle) {
 }
 
 void substitute(const block& lower, const block& b, diagonal_is diagonal, std::int64_t leaf) {
-  const block_kernel forward(
-      b, {substitute_cl}, "substitute",
-      {{"GROUP", b.info().gpu_skeletons ? leaf : 1}, {"SIZE", leaf}, {"SIDES", sides_at_once}});
-  forward(ceil_div(b.columns(), sides_at_once), lower, b, diagonal == diagonal_is::ones ? 1 : 0);
+  const device_info& device = b.info();
+  const std::int64_t groups = ceil_div(b.columns(), sides_at_once);
+  // More work-items shorten each step, which pays while compute units would idle.
+  const bool has_idle_units = groups * b.batches() <= 2L * device.compute_units;
+  const std::int64_t group = std::min(full_group(device), has_idle_units ? 4 * leaf : leaf);
+  const block_kernel forward(b, {substitute_cl}, "substitute",
+                             {{"GROUP", group}, {"SIZE", leaf}, {"SIDES", sides_at_once}});
+  forward(groups, lower, b, diagonal == diagonal_is::ones ? 1 : 0);
 }
 
 }  // namespace

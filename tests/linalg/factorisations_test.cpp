@@ -38,10 +38,13 @@ void expect_qr(const host_matrix& a, dtype type, bool complete = false) {
 }
 
 TEST(Factorisations, SmallPanelsOfEachKind) {
-  expect_lu(host_matrix::random(5, 5, dtype::f32), dtype::f32);
+  const host_matrix a = host_matrix::random(5, 5, dtype::f32);
+  expect_lu(a, dtype::f32);
+  EXPECT_TRUE(solves(a, cr::inv(a.upload(dtype::f32)), {5, 5, 1}));
+  expect_lu(host_matrix::random(33, 33, dtype::c64), dtype::c64);  // Too large for 32 KiB.
   expect_cholesky(positive_definite(5, dtype::f32), dtype::f32);
   expect_qr(host_matrix::random(5, 3, dtype::f32), dtype::f32);
-  expect_qr(host_matrix::random(34, 2, dtype::f32), dtype::f32);
+  expect_qr(host_matrix::random(66, 2, dtype::f32), dtype::f32);
 }
 
 TEST(Triangular, EveryFormSolves) {
@@ -178,7 +181,7 @@ TEST(Qr, TakesVeryTallMatricesInPieces) {
 // Few distinct values give ties, zero pivots and dependent columns.
 TEST(Factorisations, AnyMatrixOfSmallIntegers) {
   EXPECT_TRUE(rc::check([] {
-    const int size = *rc::gen::inRange(1, 20);
+    const int size = *rc::gen::inRange(1, 20) + *rc::gen::element(0, 64);
     host_matrix a(size, size);
     for (std::complex<double>& element : a.elements) element = *rc::gen::element(0, 0, 0, 1, -1, 2);
     expect_lu(a, dtype::f32);
@@ -233,6 +236,34 @@ TEST(Batches, SmallSystemsAreSolvedInOneLaunch) {
   }
 }
 
+// The first shapes are each held by one work-item, and the last by a work-group.
+TEST(Batches, SmallFactorsTakeOneLaunch) {
+  constexpr std::int64_t count = 67;
+  for (const dtype type : matrix_types()) {
+    for (const auto& [rows, columns] : {std::pair{4, 3}, {2, 3}, {11, 9}}) {
+      const cr::array a = cr::reshape(host_matrix::random(count * rows, columns, type).upload(type),
+                                      {count, rows, columns});
+      const cr::array gram = cr::matmul(a, cr::conj(cr::swapaxes(a, 1, 2))) + cr::eye(rows, type);
+      cr::array lower;
+      EXPECT_EQ(counted([&] { lower = cr::cholesky(gram); }).launches, 1);
+      for (const bool complete : {false, true}) {
+        cr::qr_result factors;
+        EXPECT_EQ(counted([&] { factors = cr::qr(a, {.complete = complete}); }).launches, 1);
+        for (const std::int64_t index : {0, 63, 66}) {
+          const host_matrix one(a(index));
+          const host_matrix q(factors.Q(index));
+          const host_matrix r(factors.R(index));
+          const host_matrix l(lower(index));
+          EXPECT_EQ(q.columns, complete ? rows : std::min(rows, columns));
+          EXPECT_TRUE(is_orthonormal(q, type));
+          EXPECT_TRUE(agree(q * r, one, one.norm(), type) && agree(r.upper(), r, 0, type));
+          EXPECT_TRUE(agree(l * l.adjoint(), host_matrix(gram(index)), l.norm() * l.norm(), type));
+        }
+      }
+    }
+  }
+}
+
 TEST(Batches, OfTinySystemsNameTheirFlaws) {
   const auto with_last = [](const doubles& last) {
     doubles elements = random_values(19L * 9);
@@ -246,6 +277,10 @@ TEST(Batches, OfTinySystemsNameTheirFlaws) {
   EXPECT_TRUE(
       fails_with([&] { cr::solve(with_last({0, 1, 0, 0, 0, 1, 1, 0, 0}), upload({1, NAN, 1})); },
                  "right-hand side holds NaN"));
+  EXPECT_TRUE(fails_with([&] { cr::qr(with_last({1, 0, 0, 0, 1, NAN, 0, 0, 1})); },
+                         "column 2 of matrix 19 holds NaN"));
+  EXPECT_TRUE(fails_with([&] { cr::svd(with_last({1, 0, 0, 0, 1, 0, 0, INFINITY, 1})); },
+                         "column 1 of matrix 19 holds NaN"));
 }
 
 TEST(Factorisations, WaitOnceWhateverTheSize) {

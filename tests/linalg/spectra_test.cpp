@@ -93,7 +93,7 @@ TEST(Eigh, SeparatesGluedWilkinsonMatrices) {
 
 TEST(Svd, FindsHardSpectra) {
   for (const dtype type : matrix_types()) {
-    for (const std::int64_t size : matrix_sizes({0, 1, 7, 20, 35})) {
+    for (const std::int64_t size : matrix_sizes({0, 1, 7, 20, 65})) {
       for (const doubles& values : hard_spectra(size, type)) {
         const host_matrix a = with_singular_values(values, size + 3, type);
         EXPECT_TRUE(agree(column_of(expect_svd(a, type)), column_of(values), a.norm(), type));
@@ -111,7 +111,7 @@ TEST(Svd, IsStableOnARandomTriangle) {
 
 TEST(Svd, IsStableOnGradedRowsAndColumns) {
   for (const dtype type : matrix_types()) {
-    for (const std::int64_t size : matrix_sizes({12, 35})) {
+    for (const std::int64_t size : matrix_sizes({12, 65})) {
       doubles grades = hard_spectra(size, type)[1];
       const host_matrix random = host_matrix::random(size, size, type);
       for (int turn = 0; turn < 2; ++turn, std::ranges::reverse(grades)) {
@@ -166,6 +166,42 @@ TEST(Spectra, TakeBatches) {
   EXPECT_TRUE(all_close(cr::eigvalsh(a), doubles{1, 3, 0, 0, 0, 200}, 1e-4));
   EXPECT_TRUE(all_close(cr::svdvals(a), doubles{3, 1, 0, 0, 200, 0}, 1e-4));
   EXPECT_THAT(cr::matrix_rank(a).to_host<std::int64_t>(), testing::ElementsAre(2, 0, 1));
+}
+
+// Each is held by one work-item. They differ in scale, and in how many sweeps they need.
+TEST(Spectra, OfTinyMatricesTakeOneLaunch) {
+  constexpr std::int64_t size = 4;
+  for (const dtype type : matrix_types()) {
+    std::vector<cr::expr> talls;
+    std::vector<cr::expr> hermitians;
+    for (const double scale : {0.0, 0x1p-100, 1.0, 3.0, 0x1p100}) {
+      for (doubles values : hard_spectra(size, type)) {
+        for (double& value : values) value *= scale;
+        talls.emplace_back(with_singular_values(values, size + 1, type).upload(type));
+        hermitians.emplace_back(
+            host_matrix::diagonal(values).mixed(type, 1).adjoint().mixed(type, 1).upload(type));
+      }
+    }
+    const cr::array a = cr::stack(talls);
+    const cr::array h = cr::stack(hermitians);
+    cr::svd_result singular;
+    cr::eigh_result eigen;
+    EXPECT_EQ(counted([&] { singular = cr::svd(a); }).launches, is_complex(type) ? 2 : 1);
+    EXPECT_EQ(counted([&] { eigen = cr::eigh(h); }).launches, 1);
+    for (std::int64_t index = 0; index < a.shape()[0]; ++index) {
+      const host_matrix tall(a(index));
+      const host_matrix u(singular.U(index));
+      const host_matrix v(eigen.eigenvectors(index));
+      const doubles s = real_parts(singular.S(index));
+      const doubles w = real_parts(eigen.eigenvalues(index));
+      EXPECT_TRUE(std::ranges::is_sorted(s, std::greater()) && std::ranges::is_sorted(w));
+      EXPECT_TRUE(is_orthonormal(u, type) && is_orthonormal(v, type));
+      EXPECT_TRUE(agree(u * host_matrix::diagonal(s) * host_matrix(singular.Vh(index)), tall,
+                        tall.norm(), type));
+      EXPECT_TRUE(agree(v * host_matrix::diagonal(w) * v.adjoint(), host_matrix(h(index)),
+                        tall.norm(), type));
+    }
+  }
 }
 
 TEST(Svd, TakesABatchOfLargerMatrices) {

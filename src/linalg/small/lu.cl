@@ -57,10 +57,11 @@ INLINE int origin_of(int row, SPACE const int* partners, const int n) {
 KERNEL small_lu(BLOCK(source), const int batches, FLAWS, BLOCK(factors), BLOCK_OF(int, pivots)) {
   MATRIX(a) ALIGNED;
   SPACE int partners[ROOM];
-  const long batch = BATCH(1);
-  FACTOR_SOURCE();
-  STORE(factors, n, n, a[c][i]);
-  STORE(pivots, n, 1, partners[i]);
+  EACH_MATRIX {
+    FACTOR_SOURCE();
+    STORE(factors, n, n, a[c][i]);
+    STORE(pivots, n, 1, partners[i]);
+  }
 }
 
 // `b` has up to ROOM columns. If this `inverts`, the identity stands in for it.
@@ -68,26 +69,27 @@ KERNEL small_solve(BLOCK(source), const int batches, FLAWS, BLOCK(b), const int 
   MATRIX(a) ALIGNED;
   MATRIX(y) ALIGNED;  // Transposed, so that a step works on all sides at once.
   SPACE int partners[ROOM];
-  const long batch = BATCH(1);
-  const int sides = x.columns;
-  FACTOR_SOURCE();
-  SHARE(i, 0, n) {
-    const int origin = origin_of(i, partners, n);
-    EACH(s, 0, WHOLE_RUNS(sides)) {
-      y[i][s] = s >= sides ? ZERO : inverts ? from_real(origin == s) : READ(b, origin, s);
+  EACH_MATRIX {
+    const int sides = x.columns;
+    FACTOR_SOURCE();
+    SHARE(i, 0, n) {
+      const int origin = origin_of(i, partners, n);
+      EACH(s, 0, WHOLE_RUNS(sides)) {
+        y[i][s] = s >= sides ? ZERO : inverts ? from_real(origin == s) : READ(b, origin, s);
+      }
     }
+    EACH(j, 0, n) {
+      MEET();
+      SHARE(i, j + 1, n) subtract(y[i], a[j][i], y[j], 0, sides);
+    }
+    for (int j = n - 1; j >= 0; --j) {
+      MEET();
+      SHARE(s, 0, sides) y[j][s] = divide_T(y[j][s], a[j][j]);
+      MEET();
+      SHARE(i, 0, j) subtract(y[i], a[j][i], y[j], 0, sides);
+    }
+    bool all_finite = true;
+    SHARE(i, 0, n) EACH(s, 0, sides) all_finite &= is_finite(AT(x, i, s) = y[i][s]);
+    if (!all_finite) REPORT(NOT_FINITE, 0, n);
   }
-  EACH(j, 0, n) {
-    MEET();
-    SHARE(i, j + 1, n) subtract(y[i], a[j][i], y[j], 0, sides);
-  }
-  for (int j = n - 1; j >= 0; --j) {
-    MEET();
-    SHARE(s, 0, sides) y[j][s] = divide_T(y[j][s], a[j][j]);
-    MEET();
-    SHARE(i, 0, j) subtract(y[i], a[j][i], y[j], 0, sides);
-  }
-  bool all_finite = true;
-  SHARE(i, 0, n) EACH(s, 0, sides) all_finite &= is_finite(AT(x, i, s) = y[i][s]);
-  if (!all_finite) REPORT(NOT_FINITE, 0, n);
 }

@@ -28,7 +28,14 @@
 // The aligned runs of LANES elements that cover a range: a CPU's vectors, or a GPU's loads in
 // flight.
 #define EACH_RUN(i, first, end) for (int i = (first) & -LANES; i < (end); i += LANES)
+#if GROUP == 1 && defined(POCL_DEVICE_ADDRESS_BITS)
+// Always true. Without the test PoCL 7.1 adds barriers to the loops, and loses values at them.
+#define EACH_MATRIX            \
+  const long batch = BATCH(1); \
+  if (RANK == 0)
+#else
 #define EACH_MATRIX const long batch = BATCH(1);
+#endif
 #define ROWS_OF(name) name.rows
 #define COLUMNS_OF(name) name.columns
 #endif
