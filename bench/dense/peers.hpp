@@ -7,10 +7,6 @@
 // Seconds for a product of random square matrices of f32 or f64.
 namespace bench {
 
-/// The length of a batch on a CPU, in seconds. OpenBLAS's threads spin for this long after loading
-/// and after each call, and halve the rate of whatever runs then.
-inline constexpr double outlasting_openblas = 0.1;
-
 double openblas_seconds(std::int64_t n, cr::dtype type);
 double clblast_seconds(std::int64_t n, cr::dtype type);
 double viennacl_product_seconds(std::int64_t n, cr::dtype type);

@@ -14,6 +14,10 @@ namespace cr = claret;
 
 namespace bench {
 
+/// In seconds. OpenBLAS's threads spin for less than this after loading and after each call, and
+/// halve the rate of a CPU device meanwhile.
+inline constexpr double outlasting_openblas = 0.15;
+
 struct peer_time {
   std::string name;
   double seconds;

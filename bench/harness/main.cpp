@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <fstream>
 #include <iostream>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <regex>
+#include <thread>
 
 #include "harness/bench.hpp"
 
@@ -56,6 +58,7 @@ bool run_suites(const std::vector<std::string>& prefixes, const std::string& jso
     const auto selects = [&](const std::string& prefix) { return entry.first.starts_with(prefix); };
     if (!prefixes.empty() && std::ranges::none_of(prefixes, selects)) continue;
     the_table().running = entry.first;
+    if (!on_gpu()) std::this_thread::sleep_for(std::chrono::duration<double>(outlasting_openblas));
     try {
       entry.second();
     } catch (const std::exception& problem) {
