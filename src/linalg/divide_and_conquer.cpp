@@ -1,20 +1,22 @@
 // The tridiagonal eigenproblem by divide and conquer (Cuppen, 1981; Gu and Eisenstat, 1995). The
-// host solves the leaves and decides what deflates; the device finds the roots and the vectors.
+// host decides what deflates; the device solves the leaves, and finds the roots and the vectors.
+// Padding gives all pieces of a level one size, so that they are one batch.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <span>
 
+#include "claret/shape.hpp"
 #include "linalg/eigh.hpp"
 #include "linalg/elementary.hpp"
-#include "linalg/host_eigen.hpp"
 #include "linalg/secular.cl.hpp"
+#include "linalg/small/small.hpp"
 #include "linalg/team_sums.cl.hpp"
 
 namespace claret::detail {
 namespace {
 
-constexpr std::int64_t leaf_size = 32;
+constexpr std::int64_t largest_leaf = 16;
 
 using indices = std::vector<std::int32_t>;
 
@@ -36,7 +38,7 @@ deflation deflate(std::span<double> d, std::span<double> z, double epsilon) {
   const double length = std::sqrt(std::inner_product(z.begin(), z.end(), z.begin(), 0.0));
   // The matrix is normalised, so its norm is at least 1.
   double size = std::max(length * length, 1.0);
-  for (const double value : d) size = std::max(size, std::abs(value));
+  for (std::size_t k = 0; k < d.size(); ++k) size = std::max(size, z[k] == 0 ? 0 : std::abs(d[k]));
   const double tolerance = 2 * epsilon * size;
 
   deflation result;
@@ -62,87 +64,148 @@ deflation deflate(std::span<double> d, std::span<double> z, double epsilon) {
   return result;
 }
 
-// Returns the eigenvectors of `diag(d) + z z^T`, and replaces `d` by its ascending eigenvalues.
-block rank_one_eigenvectors(const block& like, std::span<double> d, std::span<double> z) {
-  const std::int64_t size = std::ssize(d);
-  const deflation left = deflate(d, z, like.epsilon());
-  const std::int64_t count = std::ssize(left.kept);
-  const auto secular = [&](std::string_view name) {
-    return block_kernel(like, {team_sums_cl, secular_cl}, name,
-                        {{"GROUP", team_for(like.info(), 1)}});
-  };
-
-  std::vector<double> numbers;
-  for (const std::span<double> source : {d, z}) {
-    for (const std::int32_t row : left.kept) numbers.push_back(source[row]);
-  }
-  const block problem = like.upload(numbers, count, 2);
-  const block roots = like.similar(count, 2);
-  const block weights = like.similar(count, 1);
-  secular("find_roots")(count, problem, roots);
-  secular("find_weights")(count, problem, roots, weights);
-
+// Sorts the roots into `d`, and adds what `find_vectors` needs to know of it to the `table`.
+void place_roots(const deflation& left, std::span<const double> roots, std::span<double> d,
+                 indices& table) {
   // Each eigenvalue stands in the place of a row, and is a root or else deflated.
-  indices root_in(size, -1);
-  const std::vector<double> found = roots.download();
-  for (std::int32_t root = 0; root < count; ++root) {
-    d[left.kept[root]] = found[root] + found[count + root];
-    root_in[left.kept[root]] = root;
+  indices root_in(d.size(), -1);
+  for (std::int32_t root = 0; const std::int32_t row : left.kept) {
+    d[row] = roots[root] + roots[d.size() + root];
+    root_in[row] = root++;
   }
-  indices table = ascending_order(d);
-  std::ranges::sort(d);
-  for (const indices& part : {root_in, left.kept, left.rotated}) {
+  const auto add = [&](indices part, std::size_t room) {
+    part.resize(room);
     table.insert(table.end(), part.begin(), part.end());
+  };
+  add(ascending_order(d), d.size());
+  add(root_in, d.size());
+  add(left.kept, d.size());
+  add(left.rotated, 2 * d.size());
+  std::ranges::sort(d);
+}
+
+// Replaces `d` by the ascending eigenvalues of each `diag(d) + z z^T`. Each fills two matrices of
+// `halves` with the upper and the lower half of its eigenvectors.
+void solve_rank_one(std::span<double> d, std::span<double> z, const block& halves) {
+  const std::int64_t size = halves.columns();
+  const block roots =
+      block::allocate(halves.device(), halves.dtype(), halves.batches() / 2, size, 2);
+  std::vector<deflation> left;
+  std::vector<double> numbers(4 * d.size());
+  indices counts;
+  for (std::int64_t start = 0; start < std::ssize(d); start += size) {
+    const auto& [kept, rotated, rotations] =
+        left.emplace_back(deflate(d.subspan(start, size), z.subspan(start, size), roots.epsilon()));
+    const auto own = numbers.begin() + (4 * start);
+    std::ranges::transform(kept, own, [&](std::int32_t row) { return d[start + row]; });
+    std::ranges::transform(kept, own + size, [&](std::int32_t row) { return z[start + row]; });
+    std::ranges::copy(rotations, own + (2 * size));
+    counts.push_back(static_cast<std::int32_t>(kept.size()));
+    counts.push_back(static_cast<std::int32_t>(rotated.size() / 2));
   }
-  const block vectors = like.similar(size, size);
-  secular("find_vectors")(size, problem, roots, weights, from_host(table, like.device()),
-                          like.upload(left.rotations, 2, std::ssize(left.rotations) / 2), vectors);
+
+  const block problem = roots.upload(numbers, size, 4);
+  const array sizes = from_host(counts, roots.device());
+  const auto launch = [&](std::string_view name, const auto&... arguments) {
+    block_kernel(roots, {team_sums_cl, secular_cl}, name, {{"GROUP", team_for(roots.info(), 1)}})(
+        size, problem, sizes, roots, arguments...);
+  };
+  launch("find_roots");
+  const std::vector<double> found = roots.download();
+  const block weights = roots.similar(size, 1);
+  launch("find_weights", weights);
+
+  indices table;
+  for (std::int64_t start = 0; start < std::ssize(d); start += size) {
+    place_roots(left[start / size], std::span(found).subspan(2 * start), d.subspan(start, size),
+                table);
+  }
+  launch("find_vectors", weights, from_host(table, roots.device()), halves);
+}
+
+// Tridiagonal matrices end to end, each padded to a power of two of leaves. The padding is diagonal
+// and larger than any eigenvalue, so it stays at the end.
+struct padded_bands {
+  explicit padded_bands(const block& bands) : leaf(bands.rows()), size(leaf) {
+    const std::int64_t n = bands.rows();
+    for (std::int64_t leaves = 2; leaf > largest_leaf; leaves *= 2) {
+      leaf = ceil_div(n, leaves);
+      size = leaf * leaves;
+    }
+    const std::vector<double> given = bands.download();
+    for (auto first = given.begin(); first != given.end(); first += 2 * n) {
+      const auto by_size = [](double x) { return std::abs(x); };
+      const double peak = by_size(*std::ranges::max_element(first, first + (2 * n), {}, by_size));
+      d.insert(d.end(), first, first + n);
+      e.insert(e.end(), first + n, first + (2 * n) - 1);
+      d.insert(d.end(), size - n, 1 + (8 * peak));
+      e.resize(d.size());
+    }
+  }
+
+  std::int64_t leaf;
+  std::int64_t size;
+  std::vector<double> d;  ///< The diagonal, and later the eigenvalues of the pieces.
+  std::vector<double> e;  ///< What lies below each of those.
+};
+
+// Cuts the matrices into leaves, and returns their eigenvectors. Each cut takes away `u u^T`, where
+// `u` has two neighbouring elements.
+block solve_leaves(padded_bands& matrix, const block& like) {
+  auto& [leaf, size, d, e] = matrix;
+  const std::int64_t rows = std::ssize(d);
+  std::vector<double> elements(rows * leaf);
+  for (std::int64_t row = 0; row < rows; ++row) {
+    const std::int64_t place = row % leaf;
+    double* const diagonal = &elements[(row * leaf) + place];
+    *diagonal = d[row] - (place == 0 && row > 0 ? std::abs(e[row - 1]) : 0);
+    if (place + 1 < leaf) {
+      diagonal[1] = e[row];
+    } else {
+      *diagonal -= std::abs(e[row]);
+    }
+  }
+  const block vectors = block::allocate(like.device(), like.dtype(), rows / leaf, leaf, leaf);
+  const block values = vectors.similar(leaf, 1);
+  flaws none(vectors);
+  small_eigh(vectors.upload(elements, leaf, leaf), none, values, vectors);
+  d = values.download();
   return vectors;
 }
 
-// Replaces `d` by the eigenvalues, and fills `q`, which is zero, with the vectors.
-void solve(std::span<double> d, std::span<const double> e, const block& q) {
-  const std::int64_t size = q.rows();
-  if (size <= leaf_size) {
-    const host_eigensystem leaf = host_tridiagonal_eigensystem(d, e.first(size - 1));
-    std::ranges::copy(leaf.values, d.begin());
-    return assign(q, q.upload(leaf.vectors, size, size));
+// From the eigenvectors of the pieces of one level to those of the next.
+block merge_pairs(padded_bands& matrix, const block& q) {
+  const std::int64_t half = q.rows();
+  const dims pieces{q.batches()};
+  const std::vector<double> end_rows =
+      block::reading(q.values(pieces)(slice{}, slice{0, {}, half - 1})).download();
+  std::vector<double> z(matrix.d.size());
+  for (std::int64_t start = 0; start < std::ssize(z); start += 2 * half) {
+    const double link = matrix.e[start + half - 1];
+    const double root = std::sqrt(std::abs(link));
+    for (std::int64_t k = start; k < start + half; ++k) {
+      z[k] = root * end_rows[(2 * k) + 1];
+      z[k + half] = std::copysign(root, link) * end_rows[2 * (k + half)];
+    }
   }
-  // The matrix is two tridiagonal ones, plus `u u^T` with two neighbouring elements in `u`.
-  const std::int64_t half = split_point(size, leaf_size);
-  const double link = e[half - 1];
-  d[half - 1] -= std::abs(link);
-  d[half] -= std::abs(link);
-  const block first = q.part(0, 0, half, half);
-  const block second = q.from(half, half);
-  solve(d.first(half), e, first);
-  solve(d.subspan(half), e.subspan(half), second);
-
-  const std::vector<double> rows = q.row_range(half - 1, 2).download();
-  const double root = std::sqrt(std::abs(link));
-  std::vector<double> z(size);
-  for (std::int64_t k = 0; k < size; ++k) {
-    z[k] = k < half ? root * rows[2 * k] : std::copysign(root, link) * rows[(2 * k) + 1];
-  }
-  const block mixing = rank_one_eigenvectors(q, d, z);
-  assign(q.row_range(0, half), product_of(first, mixing.row_range(0, half)));
-  assign(q.from(half, 0), product_of(second, mixing.from(half, 0)));
+  const block halves = q.similar(half, 2 * half);
+  solve_rank_one(matrix.d, z, halves);
+  // In row-major order, two products are one matrix.
+  const block products = product_of(halves.transposed(), q.transposed()).transposed();
+  return block::reading(reshape(products.values(pieces), {-1, 2 * half, 2 * half}));
 }
 
 }  // namespace
 
 eigensystem tridiagonal_eigensystem(const block& bands) {
   const std::int64_t n = bands.rows();
-  std::vector<double> elements = bands.download();
-  const block q = diagonal_like(bands, n, n, 0);
+  padded_bands matrix(bands);
+  block q = solve_leaves(matrix, bands);
+  while (q.rows() < matrix.size) q = merge_pairs(matrix, q);
   std::vector<double> values;
-  for (std::int64_t batch = 0; batch < bands.batches(); ++batch) {
-    const std::span<double> d = std::span(elements).subspan(2 * n * batch, n);
-    const std::span<const double> e = std::span(elements).subspan((2 * n * batch) + n, n - 1);
-    solve(d, e, q.matrix(batch));
-    values.insert(values.end(), d.begin(), d.end());
-  }
-  return {std::move(values), q};
+  for (auto first = matrix.d.begin(); first != matrix.d.end(); first += matrix.size)
+    values.insert(values.end(), first, first + n);
+  return {std::move(values), q.part(0, 0, n, n)};
 }
 
 }  // namespace claret::detail

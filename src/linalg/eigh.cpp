@@ -36,8 +36,7 @@ eigensystem by_reduction(const block& a, bool with_vectors) {
   const block inverse_taus = a.similar(a.rows(), 1);
   eigensystem system = tridiagonal_eigensystem(tridiagonalise(a, q, inverse_taus));
   if (!with_vectors) return system;
-  const expr rows = astype(system.vectors.transposed().values({a.batches()}), a.dtype());
-  assign(a, block::reading(rows).transposed());
+  assign(a, block::reading(astype(system.vectors.values({a.batches()}), a.dtype())));
   q.couple(inverse_taus);
   q.apply(a);
   return {std::move(system.values), a};
@@ -66,9 +65,8 @@ eigh_result checked_eigensystem(operand given, const eigh_options& options, bool
 
 eigensystem eigensystem_of(const block& a, bool with_vectors) {
   if (a.empty()) return {{}, a};
-  const block divisors = normalise_columns(a.as_one_column());
+  const std::vector<double> scales = normalise(a);
   eigensystem system = by_reduction(a, with_vectors);
-  const std::vector<double> scales = divisors.download();
   for (std::size_t index = 0; index < system.values.size(); ++index) {
     system.values[index] *= scales[index / a.rows()];
   }

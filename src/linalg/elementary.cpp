@@ -96,6 +96,21 @@ void scale_columns(const block& target, const block& factors) {
 
 block normalise_columns(const block& target) { return normalised_sizes(target).row_range(0, 1); }
 
+std::vector<double> normalise(const block& target) {
+  const std::int64_t columns = target.columns();
+  const std::vector<double> sizes = normalised_sizes(target).download();
+  std::vector<double> divisors(target.batches());
+  // A column of zeros has no say.
+  const auto divisor_of = [&](std::size_t k) { return sizes[(2 * k) + 1] > 0 ? sizes[2 * k] : 0; };
+  std::vector<double> factors(sizes.size() / 2);
+  for (std::size_t k = 0; k < factors.size(); ++k)
+    divisors[k / columns] = std::max(divisors[k / columns], divisor_of(k));
+  for (std::size_t k = 0; k < factors.size(); ++k)
+    factors[k] = divisor_of(k) > 0 ? divisor_of(k) / divisors[k / columns] : 0;
+  scale_columns(target, target.upload(factors, 1, columns));
+  return divisors;
+}
+
 std::vector<double> frobenius_norms(const block& values) {
   const std::vector<double> sizes = normalised_sizes(copy_of(values)).download();
   std::vector<double> norms(values.batches());

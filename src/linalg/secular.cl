@@ -1,7 +1,11 @@
 // The eigenpairs of diag(d) + z z^T, where d ascends strictly and no z is zero. The two are the
-// columns of `problem`. Each eigenvalue is held as the nearest d and its offset from that, the
-// columns of `roots`, so that its distance from any d is accurate. There is one matrix.
-#define batch 0
+// first columns of `problem`, and the others hold the rotations of its deflation. Each eigenvalue
+// is held as the nearest d and its offset from that, the columns of `roots`, so that its distance
+// from any d is accurate. There is a work-group for each row that there was before the deflation.
+#define SECULAR BLOCK(problem), __global const int *counts, BLOCK(roots)
+#define FIND_OWN(index)                   \
+  const long batch = BATCH(problem.rows); \
+  const int index = PART(problem.rows), count = counts[2 * batch]
 #define POLE(i) COLUMN(problem, 0)[i]
 #define Z(i) COLUMN(problem, 1)[i]
 #define POLE_MINUS_ROOT(i, root) ((POLE(i) - COLUMN(roots, 0)[root]) - COLUMN(roots, 1)[root])
@@ -12,11 +16,11 @@ typedef struct {
   T before, after, before_slope, after_slope;
 } terms;
 
-INLINE terms terms_at(BLOCK(problem), const int root, const T origin, const T offset,
-                      __local T* space) {
+INLINE terms terms_at(BLOCK(problem), const long batch, const int count, const int root,
+                      const T origin, const T offset, __local T* space) {
   T sums[4] = {0, 0, 0, 0};
   VECTORISED_OR("unroll 4")
-  SHARED_LOOP(i, 0, problem.rows) {
+  SHARED_LOOP(i, 0, count) {
     const T ratio = Z(i) / ((POLE(i) - origin) - offset);
     const T before = i <= root ? ratio : 0, after = i <= root ? 0 : ratio;
     sums[0] += Z(i) * before;
@@ -40,36 +44,37 @@ INLINE T step_from(const terms t, const T left, const T right, const bool is_las
   return is_last ? left * value / c : a <= 0 ? (a - root) / (2 * c) : 2 * b / (a + root);
 }
 
-// A work-group for each root. Where those steps leave the bracket or take too long, it bisects the
+// Where those steps leave the bracket or take too long, it bisects the
 // bits of the offset. That ends at neighbouring numbers, however near to its pole the root lies.
-KERNEL find_roots(BLOCK(problem), BLOCK(roots)) {
+KERNEL find_roots(SECULAR) {
   __local T length_space[SUM_SPACE(1)], space[SUM_SPACE(4)];
-  const int root = get_group_id(0), most_steps = 16;
-  const bool is_last = root + 1 == problem.rows;
+  FIND_OWN(root);
+  const int most_steps = 16, poles = root < count ? count : 0;
+  const bool is_last = root + 1 >= count;
   T length_squared = 0;
-  SHARED_LOOP(i, 0, is_last ? problem.rows : 0) length_squared += Z(i) * Z(i);
+  SHARED_LOOP(i, 0, is_last ? poles : 0) length_squared += Z(i) * Z(i);
   length_squared = team_sum(length_squared, length_space);
 
   const T left = POLE(root), right = POLE(is_last ? root : root + 1);
   const T reach = is_last ? 2 * length_squared : (right - left) / 2;
-  const terms midway = terms_at(problem_memory, problem, root, left, reach, space);
+  const terms midway = terms_at(problem_memory, problem, batch, poles, root, left, reach, space);
   const bool from_left = is_last || value_of(midway) >= 0;
   const T origin = from_left ? left : right, direction = from_left ? 1 : -1;
   long near = AS_BITS(LIMIT(MIN)), far = AS_BITS(reach);
   T offset = direction * reach;
   T step = step_from(midway, -reach, reach, is_last);
   bool is_found = false;
-  for (int count = 0; !is_found; ++count) {
+  for (int steps = 0; !is_found; ++steps) {
     long next = AS_BITS(direction * (offset + step));
-    if (count >= most_steps || next <= near || next >= far) next = far - (far - near) / 2;
+    if (steps >= most_steps || next <= near || next >= far) next = far - (far - near) / 2;
     offset = direction * AS_REAL(next);
-    const terms t = terms_at(problem_memory, problem, root, origin, offset, space);
+    const terms t = terms_at(problem_memory, problem, batch, poles, root, origin, offset, space);
     const bool is_past = direction * value_of(t) >= 0;
     far = is_past ? next : far;
     near = is_past ? near : next;
     step = step_from(t, (left - origin) - offset, (right - origin) - offset, is_last);
     const T noise = LIMIT(EPSILON) * (1 - t.before + t.after);
-    is_found = far - near <= 1 || (fabs(value_of(t)) <= 2 * noise && isfinite(noise));
+    is_found = poles == 0 || far - near <= 1 || (fabs(value_of(t)) <= 2 * noise && isfinite(noise));
   }
   if (RANK == 0) {
     AT(roots, root, 0) = origin;
@@ -77,14 +82,15 @@ KERNEL find_roots(BLOCK(problem), BLOCK(roots)) {
   }
 }
 
-// A work-group for each element of the z for which the computed roots are exact. With it, the
-// vectors are orthogonal however close the roots are.
-KERNEL find_weights(BLOCK(problem), BLOCK(roots), BLOCK(weights)) {
+// The z for which the computed roots are exact. With it, the vectors are orthogonal however close
+// the roots are.
+KERNEL find_weights(SECULAR, BLOCK(weights)) {
   __local T products[GROUP];
-  const int i = get_group_id(0);
+  FIND_OWN(i);
   T product = 1;
-  VECTORISED SHARED_LOOP(k, 0, problem.rows) product *=
-      POLE_MINUS_ROOT(i, k) / (k == i ? -1 : POLE(i) - POLE(k));
+  VECTORISED SHARED_LOOP(k, 0, i < count ? count : 0) {
+    product *= POLE_MINUS_ROOT(i, k) / (k == i ? -1 : POLE(i) - POLE(k));
+  }
   products[RANK] = product;
   SYNCHRONISE();
   if (RANK != 0) return;
@@ -92,32 +98,32 @@ KERNEL find_weights(BLOCK(problem), BLOCK(roots), BLOCK(weights)) {
   COLUMN(weights, 0)[i] = copysign(sqrt(product), Z(i));
 }
 
-// A work-group for each column of `vectors`, in which deflated rows and columns are back in place.
-// The table has the row that each column stands for, the root of each row or -1, the row of each
-// pole, and the two rows of each rotation.
-KERNEL find_vectors(BLOCK(problem), BLOCK(roots), BLOCK(weights), __global const int* table,
-                    BLOCK(rotations), BLOCK(vectors)) {
+// In the vectors, deflated rows and columns are back in place. The table has the row that each
+// column stands for, the root of each row or -1, the row of each pole, and the two rows of each
+// rotation.
+KERNEL find_vectors(SECULAR, BLOCK(weights), __global const int* table, BLOCK(halves)) {
   __local T space[SUM_SPACE(1)];
-  __global const int* row_of_pole = table + 2 * vectors.rows;
-  __global const int* rotated = row_of_pole + problem.rows;
-  __global T* x = COLUMN(vectors, get_group_id(0));
-  const int row = table[get_group_id(0)];
-  const int root = table[vectors.rows + row];
-  const int poles = root < 0 ? 0 : problem.rows;
+  FIND_OWN(column);
+  const int size = problem.rows;
+  table += 5 * size * batch;
+  __global const int *row_of_pole = table + 2 * size, *rotated = table + 3 * size;
+  const int row = table[column], root = table[size + row], poles = root < 0 ? 0 : count;
+  __global T* x = COLUMN(halves, column) + batch * halves.batch_stride;
+#define X(i) x[(i) < halves.rows ? (i) : (i) - halves.rows + halves.batch_stride]
+#define RATIO(i) (COLUMN(weights, 0)[i] / POLE_MINUS_ROOT(i, root))
 
-  SHARED_LOOP(i, 0, vectors.rows) x[i] = root < 0 && i == row ? 1 : 0;
+  SHARED_LOOP(i, 0, halves.rows) x[i] = x[i + halves.batch_stride] = 0;
   T length_squared = 0;
-  VECTORISED SHARED_LOOP(i, 0, poles) length_squared +=
-      squared(COLUMN(weights, 0)[i] / POLE_MINUS_ROOT(i, root));
-  const T length = sqrt(team_sum(length_squared, space));
-  SHARED_LOOP(i, 0, poles)
-  x[row_of_pole[i]] = COLUMN(weights, 0)[i] / POLE_MINUS_ROOT(i, root) / length;
+  VECTORISED SHARED_LOOP(i, 0, poles) length_squared += squared(RATIO(i));
+  const T scale = 1 / sqrt(team_sum(length_squared, space));
+  SHARED_LOOP(i, 0, poles) X(row_of_pole[i]) = RATIO(i) * scale;
+  if (RANK == 0 && root < 0) X(row) = 1;
   SYNCHRONISE();
 
-  for (int k = rotations.columns - 1; k >= 0 && RANK == 0; --k) {
-    const T cosine = AT(rotations, 0, k), sine = AT(rotations, 1, k);
-    const T deflated = x[rotated[2 * k]], kept = x[rotated[2 * k + 1]];
-    x[rotated[2 * k]] = cosine * deflated + sine * kept;
-    x[rotated[2 * k + 1]] = cosine * kept - sine * deflated;
+  for (int k = counts[2 * batch + 1] - 1; k >= 0 && RANK == 0; --k) {
+    const T cosine = COLUMN(problem, 2)[2 * k], sine = COLUMN(problem, 2)[2 * k + 1];
+    const T deflated = X(rotated[2 * k]), kept = X(rotated[2 * k + 1]);
+    X(rotated[2 * k]) = cosine * deflated + sine * kept;
+    X(rotated[2 * k + 1]) = cosine * kept - sine * deflated;
   }
 }

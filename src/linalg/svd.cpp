@@ -109,7 +109,7 @@ singular_system of_square(const block& a, bool with_vectors) {
     flaws none(a);
     return in_one_launch(a, false, none);
   }
-  const std::vector<double> divisors = normalise_columns(a.as_one_column()).download();
+  const std::vector<double> divisors = normalise(a);
   const block v = copy_of(eigensystem_of(polar_modulus(a), true).vectors.mirrored());
   const auto [q, r] = householder_qr(product_of(a, v));
 

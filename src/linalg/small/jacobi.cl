@@ -2,15 +2,19 @@
 // Hermitian matrix, pairs of columns and rows until it is diagonal. Each step takes disjoint pairs,
 // as in a round-robin tournament.
 #define MOST_SWEEPS 40
-#define PAIRS (ROOM / 2)
+#define PAIRS CEIL_DIV(ROOM, 2)
 
 // Several members share the elements of each pair.
 #if TEAM == 1
+#define SHARERS 1
+#define SHARER 0
 #define EACH_PAIR(pair, pairs) EACH(pair, 0, pairs)
 #define OWN_RUNS(i, end) EACH_RUN(i, 0, end)
 #else
+#define SHARERS (TEAM / PAIRS)
+#define SHARER (RANK / PAIRS)
 #define EACH_PAIR(pair, pairs) for (int pair = RANK % PAIRS; pair < (pairs); pair += PAIRS)
-#define OWN_RUNS(i, end) for (int i = RANK / PAIRS * LANES; i < (end); i += GROUP / PAIRS * LANES)
+#define OWN_RUNS(i, end) for (int i = SHARER * LANES; i < (end); i += SHARERS * LANES)
 #endif
 
 // The Hermitian matrix of a pair: of their elements, or of their columns' products.
@@ -37,9 +41,10 @@ INLINE int2 columns_of(const int pair, const int step, const int n) {
                                                                        : behind + circle);
 }
 
+// Over the runs of this member.
 INLINE coupling coupling_of(SPACE const T* x, SPACE const T* y, const int m) {
   run_t reals = 0, imaginaries = 0, first = 0, second = 0;
-  EACH_RUN(i, 0, m) {
+  OWN_RUNS(i, m) {
     const run_t some_x = load_run(x + i), some_y = load_run(y + i);
     reals += some_x * some_y;
     imaginaries += times_i(some_x) * some_y;
@@ -48,6 +53,16 @@ INLINE coupling coupling_of(SPACE const T* x, SPACE const T* y, const int m) {
   }
   const coupling c = {element_of(sum_of(reals), sum_of(imaginaries)), sum_of(first),
                       sum_of(second)};
+  return c;
+}
+
+INLINE coupling total_of(SPACE const coupling parts[SHARERS][PAIRS], const int pair) {
+  coupling c = parts[0][pair];
+  UNROLLED for (int k = 1; k < SHARERS; ++k) {
+    c.off_diagonal += parts[k][pair].off_diagonal;
+    c.first += parts[k][pair].first;
+    c.second += parts[k][pair].second;
+  }
   return c;
 }
 
@@ -62,9 +77,10 @@ INLINE bool find_rotation(const coupling c, const T_real tolerance, const T_real
   if (size <= max(negligible * lift * (negligible * lift), tolerance * fabs(first * second)))
     return false;
   const T_real gap = (second - first) / 2;
-  const T_real adjacent = gap + copysign(sqrt(gap * gap + size), gap);
-  const T_real inverse = copysign(1 / sqrt(adjacent * adjacent + size), gap);
-  const T_real shift = size / adjacent * (1 / lift);
+  const T_real root = copysign(sqrt(gap * gap + size), gap), adjacent = gap + root;
+  const T_real inverse = copysign(rsqrt(adjacent * adjacent + size), gap);
+  const T_real shift =
+      size * inverse * inverse * root * (2 / lift);  // The same as size / adjacent.
   r->cosine = adjacent * inverse;
   r->sine = off_diagonal * inverse;
   r->first = c.first - shift;
@@ -96,7 +112,8 @@ INLINE void turn_rows(MATRIX(a), const int2 at, const int n, const rotation r) {
 }
 
 // Sets `v` to the product of the rotations.
-INLINE void rotate_all(MATRIX(a), MATRIX(v), SPACE rotation* rotations, const int m, const int n,
+INLINE void rotate_all(MATRIX(a), MATRIX(v), SPACE rotation* rotations,
+                       SPACE coupling parts[SHARERS][PAIRS], const int m, const int n,
                        const bool is_hermitian) {
   const int pairs = n / 2;
   const T_real tiny = LIMIT(EPSILON) * LIMIT(EPSILON);
@@ -106,10 +123,15 @@ INLINE void rotate_all(MATRIX(a), MATRIX(v), SPACE rotation* rotations, const in
   bool is_busy = true;
   ROLLED for (int sweep = 0; is_busy && sweep < MOST_SWEEPS; ++sweep) {
     EACH(step, 0, steps_for(n)) {
+      EACH_PAIR(pair, is_hermitian ? 0 : pairs) {
+        const int2 at = columns_of(pair, step, n);
+        parts[SHARER][pair] = coupling_of(a[at.x], a[at.y], m);
+      }
+      MEET();
       SHARE(pair, 0, pairs) {
         const int2 at = columns_of(pair, step, n);
         coupling c = {a[at.y][at.x], real_T(a[at.x][at.x]), real_T(a[at.y][at.y])};
-        if (!is_hermitian) c = coupling_of(a[at.x], a[at.y], m);
+        if (!is_hermitian) c = total_of(parts, pair);
         if (find_rotation(c, is_hermitian ? tiny : tiny * m, is_hermitian ? tiny : tiny * tiny,
                           rotations + pair))
           rotations[pair].last_busy_sweep = sweep;
@@ -123,7 +145,6 @@ INLINE void rotate_all(MATRIX(a), MATRIX(v), SPACE rotation* rotations, const in
       EACH_PAIR(pair, is_hermitian ? pairs : 0) if (magnitude(rotations[pair].sine) != 0) {
         turn_rows(a, columns_of(pair, step, n), n, rotations[pair]);
       }
-      MEET();
     }
     is_busy = false;
     EACH(pair, 0, pairs) is_busy |= rotations[pair].last_busy_sweep == sweep;

@@ -73,9 +73,10 @@ std::optional<block> eliminate(const block& a, const block& b, bool inverts) {
 
 bool is_small(const block& a) {
   const std::int64_t room = room_for(a);
+  if (a.empty() || room > 64) return false;
   const std::int64_t padding = a.info().gpu_skeletons ? 1 : 8;
-  const std::int64_t elements = room * ((2 * (room + padding)) + 10);  // Two matrices and notes.
-  return !a.empty() && room <= 64 && elements * bytes_of(a) <= a.info().local_memory;
+  const std::int64_t notes = (10 * room) + (3 * std::max(rotating_team(a), room));
+  return (2 * room * (room + padding) + notes) * bytes_of(a) <= a.info().local_memory;
 }
 
 // Each shape is a program of its own, which only a batch repays.

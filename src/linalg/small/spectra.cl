@@ -9,11 +9,12 @@ INLINE void rank_keys(SPACE const T_real* keys, SPACE int* places, const int n) 
   MEET();
 }
 
-#define WORKSPACE()                    \
-  MATRIX(a) ALIGNED;                   \
-  MATRIX(v) ALIGNED;                   \
-  SPACE rotation rotations[PAIRS + 1]; \
-  SPACE T_real keys[ROOM];             \
+#define WORKSPACE()                     \
+  MATRIX(a) ALIGNED;                    \
+  MATRIX(v) ALIGNED;                    \
+  SPACE rotation rotations[PAIRS];      \
+  SPACE coupling parts[SHARERS][PAIRS]; \
+  SPACE T_real keys[ROOM];              \
   SPACE int places[ROOM]
 
 // Only the lower triangle is read.
@@ -29,7 +30,7 @@ KERNEL small_eigh(BLOCK(source), const int batches, FLAWS, BLOCK_OF(T_real, valu
                  : from_real(real_T(AT(source, i, i))));
     find_peaks(a, keys, n, n, batch, first_flaws);
     const T_real divisor = normalise(a, keys, n, n);
-    rotate_all(a, v, rotations, n, n, true);
+    rotate_all(a, v, rotations, parts, n, n, true);
     SHARE(c, 0, n) keys[c] = real_T(a[c][c]);
     rank_keys(keys, places, n);
     SHARE(c, 0, n) AT(values, places[c], 0) = keys[c] * divisor;
@@ -48,7 +49,7 @@ KERNEL small_svd(BLOCK(source), const int batches, FLAWS, BLOCK(left), BLOCK_OF(
     FILL(a, m, n, READ(source, i, c));
     find_peaks(a, keys, m, n, batch, first_flaws);
     const T_real divisor = normalise(a, keys, m, n);
-    rotate_all(a, v, rotations, m, n, false);
+    rotate_all(a, v, rotations, parts, m, n, false);
     SHARE(c, 0, n) keys[c] = -real_T(product_of(a[c], a[c], 0, m));
     rank_keys(keys, places, n);
     SHARE(c, 0, n) AT(values, places[c], 0) = sqrt(-keys[c]) * divisor;

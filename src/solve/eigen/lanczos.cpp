@@ -5,9 +5,9 @@
 #include "array/doubles.hpp"
 #include "claret/matmul.hpp"
 #include "claret/shape.hpp"
-#include "linalg/host_eigen.hpp"
 #include "runtime/fail.hpp"
 #include "solve/basis.hpp"
+#include "solve/eigen/host_eigen.hpp"
 #include "solve/eigen/start.hpp"
 #include "solve/krylov.hpp"
 

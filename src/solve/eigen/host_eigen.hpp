@@ -12,10 +12,6 @@ struct host_eigensystem {
   std::vector<double> vectors;
 };
 
-host_eigensystem host_tridiagonal_eigensystem(std::span<const double> diagonal,
-                                              std::span<const double> subdiagonal);
-
-/// From the lower triangle of a column-major matrix.
 host_eigensystem host_symmetric_eigensystem(std::span<const double> matrix, std::ptrdiff_t size);
 
 }  // namespace claret::detail
