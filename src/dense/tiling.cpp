@@ -64,8 +64,9 @@ bool is_bound_by_stores(const product_size& size) {
          size.columns >= across_rows.columns;
 }
 
-// The pipeline may pack its operands. For f64 and for thinner products it gains less, so there the
-// copies must be read often and be small beside the device's memory.
+// The pipeline may pack its operands, which for a convolution are all its patches. Those copies get
+// a quarter of the device's memory at most. For f64 and for thinner products it gains less, so
+// there they must be read often and be smaller still.
 bool suits_pipeline(const device_info& device, dtype type, const product_size& size,
                     shape_class shapes) {
   const auto [shorter, longer] = std::minmax(size.rows, size.columns);
@@ -73,7 +74,10 @@ bool suits_pipeline(const device_info& device, dtype type, const product_size& s
                           static_cast<double>(size.depth);
   const bool has_room = 64 * elements <= static_cast<double>(device.global_memory);
   if (type == dtype::f64) return shapes == shape_class::large && shorter >= 512 && has_room;
-  if (shapes != shape_class::medium) return shapes == shape_class::large;
+  const double packed_bytes = 2.0 * parts_of(type) * elements;
+  if (shapes != shape_class::medium)
+    return shapes == shape_class::large &&
+           4 * packed_bytes <= static_cast<double>(device.global_memory);
   const bool is_long = longer >= 1024 && size.depth >= 256 && terms_of(size) >= 0x1p30;
   return is_inexact(type) && shorter > 64 && is_long && has_room;
 }
@@ -109,8 +113,11 @@ tiling with_full_rounds(tiling tile, dtype type, const device_info& device,
       next.item_columns = next.columns /= 2;
     }
   }
-  if (type == dtype::f16) consider({method::pipeline, 192, 192, 64, 16, 192});
-  return tile;
+  if (type != dtype::f16) return tile;
+  // Tiles narrower than this one wait for the cache, which the estimate leaves out.
+  constexpr tiling between{method::pipeline, 128, 192, 64, 16, 192};
+  const double penalty = tile.columns < between.columns ? 1.1 : 1;
+  return duration(between, device, size) < penalty * duration(tile, device, size) ? between : tile;
 }
 
 }  // namespace

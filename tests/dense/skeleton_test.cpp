@@ -116,7 +116,7 @@ TEST(Pipeline, TailsAndTotalsOfManyTasksAreThoseOfTiles) {
     EXPECT_EQ(total.item<std::int64_t>(), expected_total.item<std::int64_t>()) << to_string(tile);
   };
   check(dtype::f16, 456, tilings_of(method::pipeline, dtype::f16).front());
-  check(dtype::f16, 457, {method::pipeline, 192, 192, 64, 16, 192});
+  check(dtype::f16, 457, {method::pipeline, 128, 192, 64, 16, 192});
   check(dtype::f64, 457, tilings_of(method::pipeline, dtype::f64).front());
 }
 
@@ -154,6 +154,13 @@ TEST(Tune, AStoredWinnerIsUsedAndADamagedFileIsIgnored) {
     EXPECT_EQ(chosen(), by_default);
   }
   setenv("CLARET_CACHE_DIR", usual.c_str(), 1);
+}
+
+TEST(Skeletons, StoreNoPatchesThatWouldFillTheDevice) {
+  const cr::device device = cr::default_device();
+  const std::int64_t windows = device.info().global_memory / 4096;
+  EXPECT_NE(choose_tiling(*device.state(), dtype::f32, {1, windows, 256, 2304}).method,
+            method::pipeline);
 }
 
 }  // namespace
