@@ -16,6 +16,9 @@ std::string totals::finish(std::int64_t groups) {
   slot_table& table = kernel_.out.draft().table;
   statements settle(library);
   statements end(library);
+  // After an early return, PoCL 3.1 miscompiles a store's branch if barriers follow it. On a GPU,
+  // that order would slow a norm by 3%.
+  const bool stores_last = kernel_.out.device().type == device_type::cpu;
   std::vector<std::string> stores;
   for (const member& part : kernel_.out.group().members) {
     const auto sum = sums_.find(part.value);
@@ -24,11 +27,11 @@ std::string totals::finish(std::int64_t groups) {
     const value ours = sum->second.over_team(end, "GROUP_SIZE");
     const int slot = table.slot_of.at(part.value);
     table.slots[slot].size = groups;
-    stores.push_back(
+    const std::string store =
         "if (LOCAL_RANK == 0) " +
-        library.store(kernel_.parameters.pointer(slot, true) + " + GROUP_RANK", ours, true));
+        library.store(kernel_.parameters.pointer(slot, true) + " + GROUP_RANK", ours, true);
+    stores_last ? stores.push_back(store) : end.add(store);
   }
-  // After an early return, PoCL 3.1 miscompiles such a branch if barriers follow it.
   for (const std::string& store : stores) end.add(store);
   return fmt::format(
       "INLINE void settle_hook(state_t* state) {{\n{}}}\n#define settle() settle_hook(state)\n"
