@@ -107,6 +107,10 @@ const suite factorisations("survey-linalg", [] {
           COUNTED(cholesky(a), cubic(a, 1.0 / 3)), COUNTED(qr(a).Q, cubic(a, 8.0 / 3)),
           COUNTED(eigh(a).eigenvectors, cubic(a, 4)), COUNTED(svd(a).U, cubic(a, 8))},
          {definite({n, n}, f64), definite({n, 5, 5}, f64), definite({33, 33}, f64)});
+  survey({FORMULA(solve(a, b)), FORMULA(cholesky(a)), FORMULA(qr(a).Q),
+          FORMULA(eigh(a).eigenvectors), FORMULA(svd(a).U), FORMULA(det(a)),
+          FORMULA(solve_triangular(a, b)), FORMULA(lstsq(a, b)), FORMULA(pinv(a))},
+         {definite({on_gpu() ? 1'000'003 : 20'011, 3, 3}, f64)});
   survey({COUNTED(lstsq(a, b), cubic(a, 2))}, {two({100'003, 21}, {100'003}, f64)});
 });
 

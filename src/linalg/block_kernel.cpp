@@ -12,10 +12,15 @@ namespace {
 
 constexpr std::int32_t no_flaw = std::numeric_limits<std::int32_t>::max();
 
-std::string after_prelude(std::initializer_list<std::string_view> texts) {
-  std::string source(block_prelude_cl);
+std::string after_prelude(std::initializer_list<std::string_view> texts, bool is_crowded) {
+  std::string source = is_crowded ? "#define CROWDED 1\n" : "#define CROWDED 0\n";
+  source += block_prelude_cl;
   for (const std::string_view text : texts) source += text;
   return source;
+}
+
+bool is_group_of_one(const named<std::int64_t>& number) {
+  return number.name == "GROUP" && number.value == 1;
 }
 
 }  // namespace
@@ -23,8 +28,9 @@ std::string after_prelude(std::initializer_list<std::string_view> texts) {
 block_kernel::block_kernel(const block& like, std::initializer_list<std::string_view> texts,
                            std::string_view name,
                            std::initializer_list<named<std::int64_t>> numbers)
-    : kernel_(
-          own_kernel(like.device(), after_prelude(texts), name, {{"T", like.dtype()}}, numbers)),
+    : is_crowded_(is_crowd(like) && std::ranges::any_of(numbers, is_group_of_one)),
+      kernel_(own_kernel(like.device(), after_prelude(texts, is_crowded_), name,
+                         {{"T", like.dtype()}}, numbers)),
       batches_(like.batches()) {}
 
 void block_kernel::append(std::vector<kernel_argument>& list, const block& given) {
@@ -37,8 +43,13 @@ void block_kernel::append(std::vector<kernel_argument>& list, const kernel_argum
 }
 
 void block_kernel::launch(std::int64_t groups, const std::vector<kernel_argument>& list) const {
-  const std::int64_t group = kernel_.limits().required_group_size[0];
-  kernel_.launch({.global = {batches_ * groups * group}}, list);
+  const std::int64_t count = batches_ * groups;
+  if (!is_crowded_)
+    return kernel_.launch({.global = {count * kernel_.limits().required_group_size[0]}}, list);
+  constexpr std::int64_t together = 64;
+  const std::int64_t rest = count % together;
+  kernel_.launch({.global = {count - rest}, .local = {together}}, list);
+  kernel_.launch({.global = {rest}, .local = {1}, .offset = {count - rest}}, list);
 }
 
 std::int64_t full_group(const device_info& device) {
@@ -46,8 +57,18 @@ std::int64_t full_group(const device_info& device) {
   return device.gpu_skeletons ? std::min<std::int64_t>(256, std::int64_t(std::bit_floor(most))) : 1;
 }
 
-std::int64_t team_for(const device_info& device, std::int64_t length) {
-  return std::min<std::int64_t>(full_group(device), length <= 128 ? 32 : 256);
+bool is_crowd(const block& matrices) {
+  const device_info& device = matrices.info();
+  return full_group(device) >= 64 && matrices.batches() >= 64L * device.compute_units &&
+         std::max(matrices.rows(), matrices.columns()) <= 8;
+}
+
+std::int64_t group_for(const block& matrices) {
+  return is_crowd(matrices) ? 1 : full_group(matrices.info());
+}
+
+std::int64_t team_for(const block& matrices, std::int64_t length) {
+  return std::min<std::int64_t>(group_for(matrices), length <= 128 ? 32 : 256);
 }
 
 std::int64_t most_team_sums(const block& like) {

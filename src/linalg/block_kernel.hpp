@@ -13,7 +13,8 @@
 namespace claret::detail {
 
 /// A kernel on the device and the element type `T` of `like`. Its `texts` follow
-/// block_prelude.cl, and its `numbers` must include GROUP, the size of a work-group.
+/// block_prelude.cl, and its `numbers` must include GROUP, the size of a work-group. If that is 1
+/// for a crowd, then single work-items stand in for the groups, and must not use local memory.
 class block_kernel {
  public:
   block_kernel(const block& like, std::initializer_list<std::string_view> texts,
@@ -33,6 +34,7 @@ class block_kernel {
   static void append(std::vector<kernel_argument>& list, const kernel_argument& given);
   void launch(std::int64_t groups, const std::vector<kernel_argument>& list) const;
 
+  bool is_crowded_;
   kernel kernel_;
   std::int64_t batches_;
 };
@@ -40,8 +42,14 @@ class block_kernel {
 /// The largest work-group that these kernels use: a power of two, and 1 on a CPU.
 std::int64_t full_group(const device_info& device);
 
-/// The work-group that suits a loop over `length` elements.
-std::int64_t team_for(const device_info& device, std::int64_t length);
+/// Whether a GPU has so many matrices, and such tiny ones, that each is best left to a work-item.
+bool is_crowd(const block& matrices);
+
+/// `full_group`, or 1 for a crowd.
+std::int64_t group_for(const block& matrices);
+
+/// The work-group that suits a loop over `length` elements of each of the matrices.
+std::int64_t team_for(const block& matrices, std::int64_t length);
 
 /// How many values of `like`'s type a full group can add up at once in team_sums.cl.
 std::int64_t most_team_sums(const block& like);

@@ -1,5 +1,13 @@
 // What all kernels on blocks share. The macros that reach elements expect a variable `batch`.
+#if CROWDED
+#define KERNEL __kernel void
+#define GROUP_NUMBER ((uint)get_global_id(0))
+#define RANK 0
+#else
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define GROUP_NUMBER ((uint)get_group_id(0))
+#define RANK ((int)get_local_id(0))
+#endif
 // For functions of local memory. If PoCL 3.1 moves an array's address into one that it has not
 // inlined, all work-groups share that array.
 #define INLINE static inline __attribute__((always_inline))
@@ -22,9 +30,8 @@ typedef struct {
 #define COLUMN(name, column) (&AT(name, 0, column))
 
 // Each matrix has `groups` work-groups. These are the matrix and the group's number within it.
-#define BATCH(groups) ((long)((uint)get_group_id(0) / (uint)(groups)))
-#define PART(groups) ((int)((uint)get_group_id(0) % (uint)(groups)))
-#define RANK ((int)get_local_id(0))
+#define BATCH(groups) ((long)(GROUP_NUMBER / (uint)(groups)))
+#define PART(groups) ((int)(GROUP_NUMBER % (uint)(groups)))
 
 // A loop that the work-group shares.
 #define SHARED_LOOP(i, first, end) for (int i = (first) + RANK; i < (end); i += GROUP)
@@ -37,7 +44,7 @@ typedef struct {
 
 // Lets a CPU's compiler vectorise the loop that follows, and so reorder its sums. No pass through
 // it may read what another one writes.
-#if GROUP == 1 && !T_IS_COMPLEX
+#if GROUP == 1 && !CROWDED && !T_IS_COMPLEX
 #define VECTORISED _Pragma("clang loop vectorize(assume_safety)")
 #define VECTORISED_OR(pragma) VECTORISED
 #else
@@ -100,5 +107,5 @@ static inline T inverse_or_zero(T z) { return magnitude(z) == 0 ? ZERO : divide_
 // The divisor that brings `peak` between 1 and 2 without rounding. Its inverse is in range too.
 static inline T_real power_of_two_for(const T_real peak) {
   const T_real power = AS_REAL(AS_BITS(peak) & AS_BITS((T_real)INFINITY));
-  return peak > 0 ? clamp(power, LIMIT(MIN), 1 / LIMIT(MIN)) : 1;
+  return clamp(power, LIMIT(MIN), 1 / LIMIT(MIN));
 }

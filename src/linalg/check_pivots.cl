@@ -6,13 +6,15 @@ KERNEL check_pivots(BLOCK(factors), const T_real tolerance, const int weighted,
   const int j = PART(factors.columns);
   const T pivot = unit_diagonal ? ONE : AT(factors, j, j);
 
-  T sums[2] = {ZERO, ZERO};  // The rounding noise in the pivot, and the elements not finite.
+  T_real noise = 0;
+  int not_finite = 0;
   SHARED_LOOP(k, 0, j) {
     const T above = AT(factors, k, j);
     const T weight = weighted ? AT(factors, j, k) : ONE;
-    sums[0] += from_real(magnitude(tolerance * above) * magnitude(weight));
-    sums[1] += is_finite(above) && is_finite(weight) ? ZERO : ONE;
+    noise += magnitude(tolerance * above) * magnitude(weight);
+    not_finite += !is_finite(above) + !is_finite(weight);
   }
+  T sums[2] = {from_real(noise), from_real(not_finite)};
   team_sums(sums, 2, space);
   if (RANK != 0) return;
   if (!is_finite(pivot) || real_T(sums[1]) > 0) {

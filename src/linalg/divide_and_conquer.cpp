@@ -107,7 +107,7 @@ void solve_rank_one(std::span<double> d, std::span<double> z, const block& halve
   const block problem = roots.upload(numbers, size, 4);
   const array sizes = from_host(counts, roots.device());
   const auto launch = [&](std::string_view name, const auto&... arguments) {
-    block_kernel(roots, {team_sums_cl, secular_cl}, name, {{"GROUP", team_for(roots.info(), 1)}})(
+    block_kernel(roots, {team_sums_cl, secular_cl}, name, {{"GROUP", team_for(roots, 1)}})(
         size, problem, sizes, roots, arguments...);
   };
   launch("find_roots");

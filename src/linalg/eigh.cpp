@@ -23,7 +23,7 @@ block tridiagonalise(const block& a, const reflectors& q, const block& inverse_t
   assign(inverse_taus.row_range(0, 1), a, {.factor = 0, .diagonal = 1});
   const std::int64_t share = std::min<std::int64_t>(8, most_team_sums(a) - 2);
   const block_kernel step(a, {team_sums_cl, reflector_cl, tridiagonalise_cl}, "tridiagonalise",
-                          {{"GROUP", team_for(a.info(), n)}, {"SHARE", share}});
+                          {{"GROUP", team_for(a, n)}, {"SHARE", share}});
   for (std::int64_t j = 0; j < n; ++j) {
     const std::int64_t groups = std::max<std::int64_t>(ceil_div(n - j - 1, share), 1);
     step(groups, a, q.vectors, inverse_taus, images, bands, j, groups);

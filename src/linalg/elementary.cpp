@@ -1,13 +1,13 @@
 #include "linalg/elementary.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <span>
 
 #include "claret/matmul.hpp"
+#include "claret/reduce.hpp"
 #include "linalg/elementary_tiles.cl.hpp"
 #include "linalg/normalise_columns.cl.hpp"
 #include "linalg/team_largest.cl.hpp"
-#include "linalg/team_sums.cl.hpp"
 
 namespace claret::detail {
 namespace {
@@ -17,8 +17,8 @@ template <class... Arguments>
 void for_tiles(std::string_view name, std::int64_t tile_columns, const block& target,
                const Arguments&... arguments) {
   if (target.empty()) return;
-  const std::int64_t group = full_group(target.info());
-  const std::int64_t tile_rows = group == 1 ? 256 : 32;
+  const std::int64_t group = group_for(target);
+  const std::int64_t tile_rows = is_crowd(target) ? 8 : group == 1 ? 256 : 32;
   const block_kernel visit(target, {elementary_tiles_cl}, name,
                            {{"GROUP", group}, {"TILE_ROWS", tile_rows}});
   visit(ceil_div(target.rows(), tile_rows) * ceil_div(target.columns(), tile_columns), target,
@@ -31,15 +31,6 @@ bool is_small_product(const block& a, const block& b) {
   const std::int64_t work = a.rows() * b.columns() * depth;
   if (!a.info().gpu_skeletons) return work <= 1 << 16;
   return depth <= 16 || (depth <= 128 && a.batches() * work <= 1 << 23);
-}
-
-block normalised_sizes(const block& target) {
-  const block sizes = target.similar(2, target.columns());
-  const block_kernel normalise(target, {team_largest_cl, team_sums_cl, normalise_columns_cl},
-                               "normalise_columns",
-                               {{"GROUP", team_for(target.info(), target.rows())}});
-  normalise(target.columns(), target, sizes);
-  return sizes;
 }
 
 }  // namespace
@@ -94,31 +85,28 @@ void scale_columns(const block& target, const block& factors) {
   for_tiles("scale_columns", 32, target, factors);
 }
 
-block normalise_columns(const block& target) { return normalised_sizes(target).row_range(0, 1); }
+block normalise_columns(const block& target) {
+  const block divisors = target.similar(1, target.columns());
+  const block_kernel normalise(target, {team_largest_cl, normalise_columns_cl}, "normalise_columns",
+                               {{"GROUP", team_for(target, target.rows())}});
+  normalise(target.columns(), target, divisors);
+  return divisors;
+}
 
 std::vector<double> normalise(const block& target) {
   const std::int64_t columns = target.columns();
-  const std::vector<double> sizes = normalised_sizes(target).download();
-  std::vector<double> divisors(target.batches());
-  // A column of zeros has no say.
-  const auto divisor_of = [&](std::size_t k) { return sizes[(2 * k) + 1] > 0 ? sizes[2 * k] : 0; };
-  std::vector<double> factors(sizes.size() / 2);
-  for (std::size_t k = 0; k < factors.size(); ++k)
-    divisors[k / columns] = std::max(divisors[k / columns], divisor_of(k));
-  for (std::size_t k = 0; k < factors.size(); ++k)
-    factors[k] = divisor_of(k) > 0 ? divisor_of(k) / divisors[k / columns] : 0;
+  std::vector<double> factors = normalise_columns(target).download();
+  std::vector<double> divisors;
+  for (auto first = factors.begin(); first != factors.end(); first += columns) {
+    divisors.push_back(*std::max_element(first, first + columns));
+    for (double& factor : std::span(first, columns)) factor /= divisors.back();
+  }
   scale_columns(target, target.upload(factors, 1, columns));
   return divisors;
 }
 
-std::vector<double> frobenius_norms(const block& values) {
-  const std::vector<double> sizes = normalised_sizes(copy_of(values)).download();
-  std::vector<double> norms(values.batches());
-  for (std::size_t column = 0; column < sizes.size() / 2; ++column) {
-    double& norm = norms[column / values.columns()];
-    norm = std::hypot(norm, sizes[2 * column] * sizes[(2 * column) + 1]);
-  }
-  return norms;
+expr frobenius_norms(const block& values) {
+  return norm(values.values({values.batches()}), frobenius, {1, 2}, true);
 }
 
 std::optional<place> first_not_finite(const block& values) {

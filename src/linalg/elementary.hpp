@@ -47,9 +47,11 @@ void scale_columns(const block& target, const block& factors);
 /// so that sums of squares stay in range. Returns those divisors, as a row.
 block normalise_columns(const block& target);
 
+/// As 1 x 1 matrices.
+expr frobenius_norms(const block& values);
+
 /// These wait. The first is `normalise_columns` for whole matrices, which must be finite.
 std::vector<double> normalise(const block& target);
-std::vector<double> frobenius_norms(const block& values);
 std::optional<place> first_not_finite(const block& values);
 
 }  // namespace claret::detail

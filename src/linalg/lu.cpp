@@ -22,7 +22,7 @@ void swap_rows(const block& target, const block& pivots, std::int64_t first, std
                std::int64_t gap = 0) {
   constexpr std::int64_t share = 8;
   if (target.columns() == gap) return;
-  const std::int64_t group = std::min<std::int64_t>(full_group(target.info()), 128);
+  const std::int64_t group = std::min<std::int64_t>(group_for(target), 128);
   const block_kernel swap(target, {swap_rows_cl}, "swap_rows",
                           {{"GROUP", group}, {"SHARE", share}});
   const std::int64_t at_once = group == 1 ? end : group / 2;
@@ -65,7 +65,7 @@ void factor_columns(const block& a, const block& pivots, std::int64_t first, std
 }
 
 flaws::found factor(const block& a, const block& factors, const block& pivots) {
-  if (is_small(a)) {
+  if (outruns_panels(a) && !is_crowd(a)) {
     flaws met(a);
     small_lu(a, met, factors, pivots);
     return met.wait();
@@ -104,15 +104,14 @@ struct lu_state {
 
   block identity() const { return diagonal_like(factors, factors.rows(), factors.rows(), 1); }
 
-  // The determinants themselves, and as signs and logarithms.
-  std::pair<array, slogdet_result> determinants() const {
+  // Unless `as_logarithms`, the first member has the determinants themselves.
+  slogdet_result determinants(bool as_logarithms) const {
     const dtype type = factors.dtype();
-    array values;
     slogdet_result parts;
     const block_kernel multiply(factors, {determinants_cl}, "determinants", {{"GROUP", 1}});
-    multiply(1, factors, pivots, out(values, given.batch, type), out(parts.sign, given.batch, type),
+    multiply(1, factors, pivots, as_logarithms ? 1 : 0, out(parts.sign, given.batch, type),
              out(parts.logabsdet, given.batch, real_type(type)));
-    return {std::move(values), std::move(parts)};
+    return parts;
   }
 
   operand given;
@@ -151,7 +150,7 @@ lu_result lu(const expr& a) {
 array solve(const expr& a, const expr& b) {
   operand given = operand::square("solve", a);
   const right_sides sides("solve", given.batch, given.matrices, given.matrices.rows(), b);
-  if (is_small(given.matrices)) {
+  if (outruns_panels(given.matrices)) {
     if (const auto x = small_solve(sides.matching(given.matrices), sides.values()))
       return sides.finite_solution(*x);
   }
@@ -168,9 +167,11 @@ array inv(const expr& a) {
   return x.values(state.given.batch);
 }
 
-array det(const expr& a) { return lu_state(operand::square("det", a), true).determinants().first; }
+array det(const expr& a) {
+  return lu_state(operand::square("det", a), true).determinants(false).sign;
+}
 slogdet_result slogdet(const expr& a) {
-  return lu_state(operand::square("slogdet", a), true).determinants().second;
+  return lu_state(operand::square("slogdet", a), true).determinants(true);
 }
 
 }  // namespace claret

@@ -20,7 +20,7 @@ std::int64_t register_bytes(const device_info& device) {
 
 panel_method method_for(const block& rest) {
   const device_info& device = rest.info();
-  const std::int64_t team = team_for(device, rest.rows());
+  const std::int64_t team = team_for(rest, rest.rows());
   // A lone team on a GPU waits for memory at every column of every step.
   const bool is_alone = device.gpu_skeletons && rest.batches() == 1;
   if (rest.rows() <= (is_alone ? small_size / 2 : small_size)) return {small_size, team};

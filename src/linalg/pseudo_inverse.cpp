@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "claret/elementwise.hpp"
+#include "claret/reduce.hpp"
 #include "linalg/svd.hpp"
 #include "runtime/fail.hpp"
 
@@ -9,17 +11,9 @@ namespace claret {
 namespace detail {
 namespace {
 
-// The singular values of each matrix in turn, with zeros for those that do not count.
-std::vector<double> significant(const block& column, const operand& given,
-                                const rank_options& options) {
-  const double rtol = relative_cutoff(given, options);
-  const std::int64_t count = column.rows();
-  std::vector<double> values = column.download();
-  for (auto first = values.begin(); first != values.end(); first += count) {
-    const double cutoff = options.atol + (rtol * *first);
-    std::replace_if(first, first + count, [&](double value) { return value <= cutoff; }, 0);
-  }
-  return values;
+// Which of the singular values count. They descend along the last axis.
+expr significant(const expr& values, const operand& given, const rank_options& options) {
+  return values > options.atol + (relative_cutoff(given, options) * values(ellipsis, slice{0, 1}));
 }
 
 }  // namespace
@@ -35,9 +29,9 @@ double relative_cutoff(const operand& given, const rank_options& options) {
 
 pseudo_inverse pseudo_inverse_of(const operand& given, const rank_options& options) {
   const singular_system system = singular_system_of(given, singular_vectors::reduced);
-  std::vector<double> inverses = significant(system.values, given, options);
-  for (double& value : inverses) value = value == 0 ? 0 : 1 / value;
-  scale_columns(system.v, system.v.upload(inverses, 1, system.v.columns()));
+  const expr values = system.values.transposed().values(given.batch);
+  const expr inverses = where(significant(values, given, options), 1 / values, 0);
+  scale_columns(system.v, block::reading(astype(inverses, system.v.dtype())));
   return {system.v, system.u.adjoint()};
 }
 
@@ -53,13 +47,9 @@ array pinv(const expr& a, const rank_options& options) {
 
 array matrix_rank(const expr& a, const rank_options& options) {
   const detail::operand given("matrix_rank", a);
-  const std::vector<double> values = detail::significant(
-      singular_system_of(given, detail::singular_vectors::none).values, given, options);
-  std::vector<std::int64_t> ranks(given.matrices.batches());
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    ranks[index / (values.size() / ranks.size())] += values[index] > 0 ? 1 : 0;
-  }
-  return from_host(ranks, given.batch, a.device());
+  const expr values =
+      given.vectors(singular_system_of(given, detail::singular_vectors::none).values);
+  return sum(detail::significant(values, given, options), -1);
 }
 
 }  // namespace claret

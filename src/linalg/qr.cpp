@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "claret/elementwise.hpp"
 #include "claret/linalg.hpp"
+#include "claret/reduce.hpp"
 #include "linalg/householder.hpp"
 #include "linalg/pseudo_inverse.hpp"
 #include "linalg/row_reduction.hpp"
@@ -43,8 +45,7 @@ struct qr_state {
     if (r.empty()) return true;
     const block inverse = diagonal_like(r, r.rows(), r.rows(), 1);
     solve_upper(r, inverse);
-    return std::ranges::equal(frobenius_norms(r), frobenius_norms(inverse),
-                              [&](double one, double other) { return one * other * rtol < 1; });
+    return all(frobenius_norms(r) * frobenius_norms(inverse) * rtol < 1).item<bool>();
   }
 
   dims batch;
@@ -92,7 +93,7 @@ qr_result qr(const expr& a, const qr_options& options) {
   const operand given("qr", a);
   const std::int64_t rows = given.matrices.rows();
   const std::int64_t inner = options.complete ? rows : std::min(rows, given.matrices.columns());
-  if (is_small(given.matrices)) return detail::in_one_launch(given, inner);
+  if (outruns_panels(given.matrices)) return detail::in_one_launch(given, inner);
   given.require_finite();
   detail::row_reduction reduction;
   const auto [q, r] = householder_qr(options.complete ? copy_of(given.matrices)

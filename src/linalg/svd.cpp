@@ -57,10 +57,9 @@ void step_by_cholesky(const block& x, const halley_weights& w) {
 // The normalised `a`, divided by a bound of its 2-norm that is at most n^(1/8) times too large.
 block within_unit_ball(const block& a) {
   const block gram = product_of(a.adjoint(), a);
-  std::vector<double> factors = frobenius_norms(product_of(gram, gram));
-  for (double& factor : factors) factor = std::pow(std::max(factor, 1.0), -0.25);
+  const expr factors = power(maximum(frobenius_norms(product_of(gram, gram)), 1), -0.25);
   const block x = copy_of(a);
-  scale_columns(x.as_one_column(), x.upload(factors, 1, 1));
+  scale_columns(x.as_one_column(), block::reading(astype(factors, a.dtype())));
   return x;
 }
 

@@ -16,6 +16,7 @@ constexpr std::int64_t sides_at_once = 8;
 // The largest triangle for one launch, which on a GPU keeps it in local memory.
 std::int64_t leaf_size(const block& triangle) {
   const device_info& device = triangle.info();
+  if (is_crowd(triangle)) return 8;
   if (!device.gpu_skeletons || (triangle.rows() <= 32 && triangle.batches() > 1)) return 32;
   const auto bytes = static_cast<std::int64_t>(itemsize(triangle.dtype()));
   std::int64_t size = std::min<std::int64_t>(64, full_group(device));
@@ -28,8 +29,8 @@ void substitute(const block& lower, const block& b, diagonal_is diagonal, std::i
   const std::int64_t groups = ceil_div(b.columns(), sides_at_once);
   // More work-items shorten each step, which pays while compute units would idle.
   const bool has_idle_units = groups * b.batches() <= 2L * device.compute_units;
-  const std::int64_t group = std::min(full_group(device), has_idle_units ? 4 * leaf : leaf);
-  const block_kernel forward(b, {substitute_cl}, "substitute",
+  const std::int64_t group = std::min(group_for(lower), has_idle_units ? 4 * leaf : leaf);
+  const block_kernel forward(lower, {substitute_cl}, "substitute",
                              {{"GROUP", group}, {"SIZE", leaf}, {"SIDES", sides_at_once}});
   forward(groups, lower, b, diagonal == diagonal_is::ones ? 1 : 0);
 }
@@ -63,7 +64,7 @@ void solve_upper(const block& triangle, const block& b, diagonal_is diagonal) {
 flaws::found check_pivots(const block& triangle, const pivot_test& test) {
   flaws met(triangle);
   const block_kernel check(triangle, {team_sums_cl, check_pivots_cl}, "check_pivots",
-                           {{"GROUP", team_for(triangle.info(), triangle.columns())}});
+                           {{"GROUP", team_for(triangle, triangle.columns())}});
   check(triangle.columns(), triangle, test.tolerance, test.weighted ? 1 : 0,
         test.unit_diagonal ? 1 : 0, met.argument());
   return met.wait();

@@ -107,6 +107,8 @@ TEST(Lu, Determinants) {
   const cr::array wide_range =
       host_matrix::diagonal({0x1p100, 0x1p100, 0x1p-100, 0x1p-100}).upload(dtype::f32);
   EXPECT_TRUE(all_close(cr::det(wide_range), doubles{1}, 1e-4));
+  const cr::array extremes = host_matrix::diagonal({0x1.8p127, 0x1p-126}).upload(dtype::f32);
+  EXPECT_TRUE(all_close(cr::det(extremes), doubles{3}));
 }
 
 TEST(Cholesky, ReconstructsAndSolves) {
@@ -260,6 +262,29 @@ TEST(Batches, SmallFactorsTakeOneLaunch) {
           EXPECT_TRUE(agree(l * l.adjoint(), host_matrix(gram(index)), l.norm() * l.norm(), type));
         }
       }
+    }
+  }
+}
+
+// On a GPU, single work-items stand in for the work-groups of every step.
+TEST(Batches, OfVeryManyTinyMatrices) {
+  const std::int64_t count = (64L * cr::default_device().info().compute_units) + 3;
+  for (const dtype type : matrix_types()) {
+    const cr::array a =
+        cr::reshape(host_matrix::random(count * 3, 3, type).upload(type), {count, 3, 3}) +
+        2 * cr::flip(cr::eye(3, type), 0);
+    const host_matrix b = host_matrix::random(3, 2, type, 2);
+    const cr::array sides = b.upload(type);
+    const cr::array gram = cr::matmul(a, cr::conj(cr::swapaxes(a, 1, 2)));
+    const std::vector<cr::array> solutions{cr::lu_factor(a).solve(sides), cr::lstsq(a, sides),
+                                           cr::matmul(cr::pinv(a), sides)};
+    const cr::array by_cholesky = cr::cho_factor(gram).solve(sides);
+    const cr::array determinants = cr::det(a);
+    for (const std::int64_t index : {0L, 63L, count - 4, count - 3, count - 1}) {
+      for (const cr::array& x : solutions) EXPECT_TRUE(solves(host_matrix(a(index)), x(index), b));
+      EXPECT_TRUE(solves(host_matrix(gram(index)), by_cholesky(index), b));
+      EXPECT_TRUE(
+          all_close(cr::abs(determinants(index) / cr::det(a(index)) - 1) + 1, doubles{1}, 1e-5));
     }
   }
 }

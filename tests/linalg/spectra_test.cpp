@@ -161,6 +161,13 @@ TEST(Svd, GivesRankPseudoInverseAndLeastNorm) {
   }
 }
 
+TEST(Svd, GivesRankZeroForNothing) {
+  EXPECT_EQ(cr::matrix_rank(cr::zeros({0, 3}, dtype::f32)).item<std::int64_t>(), 0);
+  EXPECT_EQ(cr::matrix_rank(upload({1}, {1, 1}), {.atol = 1e300}).item<std::int64_t>(), 0);
+  EXPECT_EQ(cr::pinv(cr::zeros({2, 0, 3}, dtype::f32)).shape(), cr::dims(2, 3, 0));
+  EXPECT_TRUE(all_close(cr::pinv(cr::zeros({1, 2}, dtype::f32)), doubles{0, 0}));
+}
+
 TEST(Spectra, TakeBatches) {
   const cr::array a = upload({2, 1, 1, 2, 0, 0, 0, 0, 100, -100, -100, 100}, {3, 2, 2});
   EXPECT_TRUE(all_close(cr::eigvalsh(a), doubles{1, 3, 0, 0, 0, 200}, 1e-4));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "linalg/panel.hpp"
 #include "linalg/reflector.cl.hpp"
 #include "linalg/small/cholesky.cl.hpp"
 #include "linalg/small/jacobi.cl.hpp"
@@ -60,7 +61,7 @@ void launch(texts source, std::string_view name, std::int64_t team, const block&
 
 std::optional<block> eliminate(const block& a, const block& b, bool inverts) {
   const std::int64_t most_sides = is_tiny(a) ? 32 : room_for(a);
-  if (!is_small(a) || b.empty() || b.columns() > most_sides) return std::nullopt;
+  if (!outruns_panels(a) || b.empty() || b.columns() > most_sides) return std::nullopt;
   const block x = b.similar(b.rows(), b.columns());
   flaws met(a);
   launch({team_cl, runs_cl, is_tiny(a) ? tiny_solve_cl : lu_cl}, "small_solve", plain_team(a), a,
@@ -77,6 +78,11 @@ bool is_small(const block& a) {
   const std::int64_t padding = a.info().gpu_skeletons ? 1 : 8;
   const std::int64_t notes = (10 * room) + (3 * std::max(rotating_team(a), room));
   return (2 * room * (room + padding) + notes) * bytes_of(a) <= a.info().local_memory;
+}
+
+// The panels of a few matrices spread over the compute units of a GPU.
+bool outruns_panels(const block& a) {
+  return is_small(a) && (longer_side(a) <= 48 || !method_for(a).in_registers());
 }
 
 // Each shape is a program of its own, which only a batch repays.

@@ -8,8 +8,11 @@
 // can have any strides, and write their results to the blocks that follow.
 namespace claret::detail {
 
-/// Whether these functions take `a`, and are the fastest way for it.
+/// Whether these functions take `a`.
 bool is_small(const block& a);
+
+/// Whether they do, and are the faster way to its LU or QR factors.
+bool outruns_panels(const block& a);
 
 /// Whether `a` is a batch of which each matrix fits in the registers of one work-item.
 bool is_tiny(const block& a);
