@@ -107,6 +107,9 @@ class scatter final : public partial_write {
     kernel_writer kernel(out, std::string(name()));
     prepare(kernel, out);
     kernel.define("ONE_VECTOR", target_.inner == width(out) ? 1 : 0);
+    constexpr std::int64_t most_cached = 1 << 22;
+    const bool misses = target_.inner < long_row && target_.rows * target_.inner > most_cached;
+    kernel.define("MISSES_CACHE", misses ? 1 : 0);
     kernel.size("ranges", ranges);
     kernel.size("range", ceil_div(target_.rows, ranges));
     kernel.launch(scatter_cpu_cl,
