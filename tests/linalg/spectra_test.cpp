@@ -161,6 +161,11 @@ TEST(Svd, GivesRankPseudoInverseAndLeastNorm) {
   }
 }
 
+TEST(Svd, KeepsValuesWhoseSquaresUnderflow) {
+  const cr::array a = host_matrix::diagonal({0x1p-100, -2}).upload(dtype::f32);
+  EXPECT_EQ(real_parts(cr::svdvals(a)), (doubles{2, 0x1p-100}));
+}
+
 TEST(Svd, GivesRankZeroForNothing) {
   EXPECT_EQ(cr::matrix_rank(cr::zeros({0, 3}, dtype::f32)).item<std::int64_t>(), 0);
   EXPECT_EQ(cr::matrix_rank(upload({1}, {1, 1}), {.atol = 1e300}).item<std::int64_t>(), 0);

@@ -36,9 +36,8 @@ INLINE int steps_for(const int n) { return n - 1 + n % 2; }
 INLINE int2 columns_of(const int pair, const int step, const int n) {
   const int circle = steps_for(n), distance = pair + n % 2;
   const int ahead = step + distance, behind = step - distance;
-  return (int2)(ahead < circle ? ahead : ahead - circle, distance == 0 ? circle
-                                                         : behind >= 0 ? behind
-                                                                       : behind + circle);
+  const int partner = behind >= 0 ? behind : behind + circle;
+  return (int2)(ahead < circle ? ahead : ahead - circle, distance == 0 ? circle : partner);
 }
 
 // Over the runs of this member.
@@ -79,8 +78,8 @@ INLINE bool find_rotation(const coupling c, const T_real tolerance, const T_real
   const T_real gap = (second - first) / 2;
   const T_real root = copysign(sqrt(gap * gap + size), gap), adjacent = gap + root;
   const T_real inverse = copysign(rsqrt(adjacent * adjacent + size), gap);
-  const T_real shift =
-      size * inverse * inverse * root * (2 / lift);  // The same as size / adjacent.
+  // The same as size / adjacent, without the lift.
+  const T_real shift = size * inverse * inverse * root * (2 / lift);
   r->cosine = adjacent * inverse;
   r->sine = off_diagonal * inverse;
   r->first = c.first - shift;

@@ -40,10 +40,7 @@ KERNEL small_qr(BLOCK(source), const int batches, FLAWS, BLOCK(q), BLOCK(r)) {
     const int m = ROWS_OF(source), n = COLUMNS_OF(source), count = min(m, n);
     FILL(a, m, n, READ(source, i, c));
     find_peaks(a, divisors, m, n, batch, first_flaws);
-    SHARE(c, 0, n) {
-      const T_real factor = 1 / (divisors[c] = power_of_two_for(divisors[c]));
-      EACH(i, 0, m) a[c][i] *= factor;
-    }
+    normalise_columns(a, divisors, m, n);
     MEET();
     triangularise(a, reflectors, m, n);
     STORE(r, min(r.rows, m), n,

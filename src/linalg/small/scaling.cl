@@ -16,7 +16,16 @@ INLINE void find_peaks(MATRIX(a), SPACE T_real* peaks, const int m, const int n,
   }
 }
 
-// Brings the largest part of the matrix between 1 and 2. Returns the divisor.
+// Brings the largest part of each column between 1 and 2, and replaces its peak by the divisor.
+INLINE void normalise_columns(MATRIX(a), SPACE T_real* peaks, const int m, const int n) {
+  SHARE(c, 0, n) {
+    peaks[c] = power_of_two_for(peaks[c]);
+    const T_real factor = 1 / peaks[c];
+    EACH(i, 0, m) a[c][i] *= factor;
+  }
+}
+
+// The same for the whole matrix. Returns the divisor.
 INLINE T_real normalise(MATRIX(a), SPACE const T_real* peaks, const int m, const int n) {
   MEET();
   T_real peak = 0;

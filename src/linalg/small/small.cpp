@@ -59,6 +59,15 @@ void launch(texts source, std::string_view name, std::int64_t team, const block&
   work(ceil_div(a.batches(), pack), a, a.batches(), met.argument(), arguments...);
 }
 
+template <class... Arguments>
+void rotate(std::string_view name, const block& a, flaws& met, const Arguments&... arguments) {
+  const texts source{team_cl, runs_cl, scaling_cl, reflector_cl, qr_cl, jacobi_cl, spectra_cl};
+  // From here on, a CPU gains more from vectors than from unrolling.
+  if (!a.info().gpu_skeletons && longer_side(a) > 6)
+    return by_groups(source, name, 1, a, met, arguments...);
+  launch(source, name, rotating_team(a), a, met, arguments...);
+}
+
 std::optional<block> eliminate(const block& a, const block& b, bool inverts) {
   const std::int64_t most_sides = is_tiny(a) ? 32 : room_for(a);
   if (!outruns_panels(a) || b.empty() || b.columns() > most_sides) return std::nullopt;
@@ -112,13 +121,11 @@ void small_qr(const block& a, flaws& met, const block& q, const block& r) {
 }
 
 void small_eigh(const block& a, flaws& met, const block& values, const block& vectors) {
-  launch({team_cl, runs_cl, scaling_cl, reflector_cl, qr_cl, jacobi_cl, spectra_cl}, "small_eigh",
-         rotating_team(a), a, met, values, vectors);
+  rotate("small_eigh", a, met, values, vectors);
 }
 
 void small_svd(const block& a, flaws& met, const block& u, const block& values, const block& v) {
-  launch({team_cl, runs_cl, scaling_cl, reflector_cl, qr_cl, jacobi_cl, spectra_cl}, "small_svd",
-         rotating_team(a), a, met, u, values, v);
+  rotate("small_svd", a, met, u, values, v);
 }
 
 }  // namespace claret::detail

@@ -50,9 +50,12 @@ KERNEL small_svd(BLOCK(source), const int batches, FLAWS, BLOCK(left), BLOCK_OF(
     find_peaks(a, keys, m, n, batch, first_flaws);
     const T_real divisor = normalise(a, keys, m, n);
     rotate_all(a, v, rotations, parts, m, n, false);
-    SHARE(c, 0, n) keys[c] = -real_T(product_of(a[c], a[c], 0, m));
+    // The length of a short column can be in range where its square is not.
+    find_peaks(a, keys, m, n, batch, first_flaws);
+    normalise_columns(a, keys, m, n);
+    SHARE(c, 0, n) keys[c] *= -sqrt(real_T(product_of(a[c], a[c], 0, m)));
     rank_keys(keys, places, n);
-    SHARE(c, 0, n) AT(values, places[c], 0) = sqrt(-keys[c]) * divisor;
+    SHARE(c, 0, n) AT(values, places[c], 0) = fabs(keys[c]) * divisor;
     SHARE(i, 0, n) EACH(c, 0, n) AT(right, i, places[c]) = v[c][i];
     MEET();
 
