@@ -2,7 +2,7 @@
 #if CROWDED
 #define KERNEL __kernel void
 #define GROUP_NUMBER ((uint)get_global_id(0))
-#define RANK 0
+#define RANK ((int)get_local_id(1))  // Zero. With a constant, PoCL 7.1 miscompiles the loops.
 #else
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #define GROUP_NUMBER ((uint)get_group_id(0))
