@@ -157,7 +157,7 @@ TEST(Tune, AStoredWinnerIsUsedAndADamagedFileIsIgnored) {
 }
 
 TEST(Skeletons, StoreNoPatchesThatWouldFillTheDevice) {
-  const cr::device device = cr::default_device();
+  const cr::device& device = cr::default_device();
   const std::int64_t windows = device.info().global_memory / 4096;
   EXPECT_NE(choose_tiling(*device.state(), dtype::f32, {1, windows, 256, 2304}).method,
             method::pipeline);
