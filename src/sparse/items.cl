@@ -1,6 +1,7 @@
-// PoCL would turn neighbouring work-items into masked gathers and scatters, which are slower.
+// PoCL would turn neighbouring work-items into masked gathers and scatters, which are slower. An
+// empty `asm` would prevent that too, but crashes PoCL 5.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define STAY_SCALAR() __asm__ volatile("")
+#define STAY_SCALAR() volatile int unvectorisable = 0
 #else
 #define STAY_SCALAR()
 #endif
