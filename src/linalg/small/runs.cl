@@ -60,8 +60,7 @@ INLINE T product_of(SPACE const T* x, SPACE const T* y, const int first, const i
 }
 
 // y -= factor x over a range of rows.
-INLINE void subtract(SPACE T* restrict y, const T factor, SPACE const T* restrict x,
-                     const int first, const int end) {
+INLINE void subtract(SPACE T* y, const T factor, SPACE const T* x, const int first, const int end) {
   EACH_RUN(i, first, end) {
     const run_t some_x = within(load_run(x + i), i, first, end);
     store_run(load_run(y + i) - scaled(some_x, factor), y + i);
