@@ -5,9 +5,6 @@
 
 namespace bench {
 
-/// `norm(b - A x) / norm(b)`, computed on the host.
-double host_residual(const cr::sparse_matrix& a, const cr::array& x, const cr::array& b);
-
 /// Set-up and CG to 1e-8, with ViennaCL's counterpart of `jacobi`, `paric` or `amg`.
 double viennacl_cg_seconds(const cr::sparse_matrix& a, const cr::array& b, cr::preconditioner kind);
 

@@ -7,6 +7,7 @@
 #include "claret/solve.hpp"
 #include "harness/bench.hpp"
 #include "precond/peers.hpp"
+#include "sparse/problems.hpp"
 
 namespace bench {
 namespace {
@@ -60,7 +61,8 @@ row measure(const problem& given, cr::solve_method method, cr::preconditioner ki
   const cr::solve_options options{.method = method, .preconditioner = kind};
   cr::solve_result result;
   const double whole = time_of([&] { result = cr::solve(given.a, given.b, options); });
-  const double residual = host_residual(given.a, result.x, given.b);
+  const double residual =
+      host_matrix::of(given.a).residual(result.x.to_host<double>(), given.b.to_host<double>());
   require(residual <= 1e-8, fmt::format("a residual of {}", residual));
   return {.work = fmt::format("{} with {}, {}", name_of(method), name_of(kind), given.name),
           .seconds = whole,

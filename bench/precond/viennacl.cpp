@@ -1,6 +1,5 @@
 #include "harness/viennacl.hpp"
 
-#include <cmath>
 #include <viennacl/compressed_matrix.hpp>
 #include <viennacl/linalg/amg.hpp>
 #include <viennacl/linalg/cg.hpp>
@@ -10,23 +9,6 @@
 #include "precond/peers.hpp"
 
 namespace bench {
-
-double host_residual(const cr::sparse_matrix& a, const cr::array& x, const cr::array& b) {
-  const std::vector offsets = a.offsets().to_host<int>();
-  const std::vector indices = a.indices().to_host<int>();
-  const std::vector values = a.values().to_host<double>();
-  const std::vector answer = x.to_host<double>();
-  double error = 0;
-  double size = 0;
-  for (std::size_t row = 0; double rest : b.to_host<double>()) {
-    size += rest * rest;
-    for (int entry = offsets[row]; entry < offsets[row + 1]; ++entry)
-      rest -= values[entry] * answer[indices[entry]];
-    error += rest * rest;
-    ++row;
-  }
-  return std::sqrt(error / size);
-}
 
 double viennacl_cg_seconds(const cr::sparse_matrix& a, const cr::array& b,
                            cr::preconditioner kind) {
