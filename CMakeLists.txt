@@ -30,7 +30,7 @@ add_library(claret::claret ALIAS claret)
 claret_configure(claret)
 claret_precompile(claret)
 # GCC 12 cannot compile Eigen's prefetches without optimisation after a precompiled header.
-set_source_files_properties(src/linalg/host_eigen.cpp src/solve/direct.cpp PROPERTIES
+set_source_files_properties(src/solve/direct.cpp src/solve/eigen/host_eigen.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON)
 claret_embed_kernels(claret ${kernels})
 target_include_directories(claret PRIVATE src PUBLIC
