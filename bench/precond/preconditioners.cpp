@@ -89,7 +89,8 @@ const suite simple_kinds("S5", [] {
 const suite multigrid("S6", [] {
   const problem given = poisson(usual_side());
   row measured = measure(given, cg, amg);
-  measured.peers.push_back({"ViennaCL", viennacl_cg_seconds(given.a, given.b, amg)});
+  // On PoCL, the set-up of its AMG corrupts the heap.
+  if (on_gpu()) measured.peers.push_back({"ViennaCL", viennacl_cg_seconds(given.a, given.b, amg)});
   report(measured);
   const cr::solver ready(given.a, {.method = cg, .preconditioner = amg});
   report({.work = "the solve alone", .seconds = time_of([&] { ready.solve(given.b); })});
