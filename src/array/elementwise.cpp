@@ -147,7 +147,7 @@ expr leaky_relu(expr a, expr slope) { return apply("leaky_relu", a, slope); }
 expr sigmoid(expr a) { return apply("sigmoid", a); }
 expr silu(expr a) { return apply("silu", a); }
 expr softplus(expr a) { return apply("softplus", a); }
-expr gelu(expr a) { return apply("gelu", a); }
+expr gelu(expr a) { return apply(a.dtype() == dtype::f16 ? "gelu_of_half" : "gelu", a); }
 expr gelu_tanh(expr a) { return apply("gelu_tanh", a); }
 
 }  // namespace claret

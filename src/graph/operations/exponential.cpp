@@ -91,6 +91,11 @@ constexpr auto rows = std::to_array<operation>({
   const T x = fabs(a), high = -1.36937437e-4 + x * (-1.86179706e-4 + x * (3.9377559e-5 - x * 2.83490044e-6));
   const T tail = $exp2(-1.0 + x * (-1.15110517 + x * (-0.45920819 + x * (-0.0524961799 + x * (7.06342096e-3 + x * high)))));
   return a * (a < 0.0 ? tail : 1.0 - tail);)"},
+    // Within 3e-7, which f16 cannot show. Behind a product on matrix units, each term counts.
+    function_row("gelu_of_half", R"(
+  const T x = fabs(a), high = -0.0525611602 + x * (7.39746168e-3 - x * 5.204482e-4);
+  const T tail = $exp2(-1.0 + x * (-1.15109134 + x * (-0.459254712 + x * high)));
+  return a * (a < 0.0 ? tail : 1.0 - tail);)"),
     function_row("gelu_tanh",
                  "a / $sigmoid_divisor(1.5957691216057308 * (a + 0.044715 * a * a * a))"),
 });
