@@ -36,7 +36,7 @@ struct deflation {
 
 deflation deflate(std::span<double> d, std::span<double> z, double epsilon) {
   const double length = std::sqrt(std::inner_product(z.begin(), z.end(), z.begin(), 0.0));
-  // The matrix is normalised, so its norm is at least 1.
+  // The matrix is normalised, so its norm is at least 1. The padding, with no z, does not count.
   double size = std::max(length * length, 1.0);
   for (std::size_t k = 0; k < d.size(); ++k) size = std::max(size, z[k] == 0 ? 0 : std::abs(d[k]));
   const double tolerance = 2 * epsilon * size;

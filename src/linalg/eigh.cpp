@@ -43,20 +43,21 @@ eigensystem by_reduction(const block& a, bool with_vectors) {
 }
 
 eigh_result checked_eigensystem(operand given, const eigh_options& options, bool with_vectors) {
-  const block lower = options.lower ? given.matrices : given.matrices.adjoint();
+  block& a = given.matrices;
+  if (!options.lower) a = a.adjoint();
   const auto require_finite = [&] {
-    given.matrices = copy_of(lower, {.portion = portion::hermitian});
+    a = copy_of(a, {.portion = portion::hermitian});
     given.require_finite();
   };
-  if (!is_small(lower)) {
+  if (!is_small(a)) {
     require_finite();
-    const auto [values, vectors] = eigensystem_of(given.matrices, with_vectors);
+    const auto [values, vectors] = eigensystem_of(a, with_vectors);
     return {given.vectors(vectors.real_column(values)), vectors.values(given.batch)};
   }
-  const block values = lower.similar(lower.rows(), 1, real_type(lower.dtype()));
-  const block vectors = lower.similar(lower.rows(), lower.rows());
-  flaws met(lower);
-  small_eigh(lower, met, values, vectors);
+  const block values = a.similar(a.rows(), 1, real_type(a.dtype()));
+  const block vectors = a.similar(a.rows(), a.rows());
+  flaws met(a);
+  small_eigh(a, met, values, vectors);
   if (met.wait().not_finite) require_finite();
   return {given.vectors(values), vectors.values(given.batch)};
 }

@@ -64,13 +64,13 @@ void factor_columns(const block& a, const block& pivots, std::int64_t first, std
   factor_columns(a, pivots, first + half, count - half);
 }
 
-flaws::found factor(const block& a, const block& factors, const block& pivots) {
+flaws::found factor(block a, const block& factors, const block& pivots) {
   if (outruns_panels(a) && !is_crowd(a)) {
     flaws met(a);
     small_lu(a, met, factors, pivots);
     return met.wait();
   }
-  assign(factors, a);
+  assign(factors, std::exchange(a, factors));  // The operand may be a temporary, so let it go.
   factor_columns(factors, pivots, 0, factors.columns());
   // A pivot below the rounding error of the sum that made it could as well be zero.
   return check_pivots(factors, {.tolerance = factors.epsilon(), .weighted = true});
