@@ -91,6 +91,13 @@ TEST(Sort, ShortRows) {
   expect_top(sample(301, 37, f32), 5, true);
 }
 
+// A CPU's network is padded to a power of two, and merges one, two or three levels first.
+TEST(Sort, RowsThatFitTheCache) {
+  for (const std::int64_t length : {256, 257, 1023}) expect_sorted(sample(3, length, f32));
+  expect_sorted(sample(2, 700, i64));
+  expect_top(sample(2, 700, f32), 300, true);
+}
+
 TEST(Sort, TopKKeepsTheEarlierOfEquals) {
   for (const std::int64_t k : {2, 100, 5000, 20011}) expect_top(sample(2, 20011, f32), k, true);
   expect_top(sample(2, 20011, f32), 2, false);

@@ -1,13 +1,15 @@
 #include <algorithm>
+#include <bit>
 
 #include "array/sorting/insertion.cl.hpp"
+#include "array/sorting/network.cl.hpp"
 #include "array/sorting/passes.hpp"
 #include "array/sorting/radix_cpu.cl.hpp"
 #include "array/sorting/ranking.cl.hpp"
 #include "plan/map.hpp"
 
-// For CPUs: a pass for each byte of the keys, least first; or just one, where rows are short or few
-// keys are kept.
+// For CPUs: a pass for each digit of the keys, least first; or just one, where rows fit the cache
+// or few keys are kept.
 namespace claret::detail {
 namespace {
 
@@ -35,6 +37,27 @@ void insert_keys(sort_passes& passes) {
   sort_each_row(kernel, passes, insertion_cl, 8);
 }
 
+// A key with its origin must fit one number, and narrow keys take few passes by digits.
+dtype item_type(const sort_passes& passes) {
+  return passes.request.with_order ? dtype::u64 : passes.key_type();
+}
+bool suits_network(const sort_passes& passes) {
+  constexpr std::int64_t most_bytes = 1 << 16;
+  return passes.request.bits > 16 &&
+         (!passes.request.with_order || passes.key_type() == dtype::u32) && passes.length > 56 &&
+         passes.length * std::int64_t(itemsize(item_type(passes))) <= most_bytes;
+}
+
+void sort_by_network(sort_passes& passes) {
+  const int lanes = item_type(passes) == dtype::u32 ? 16 : 8;
+  kernel_writer kernel(passes.out, "sort_by_network");
+  kernel.define("LANES", lanes);
+  kernel.define("LEVELS", std::bit_width(static_cast<std::uint64_t>((passes.length - 1) / lanes)));
+  kernel.define("ITEM", kernel.library().type(item_type(passes)));
+  kernel.define("ITEMS", kernel.library().type(item_type(passes), lanes));
+  sort_each_row(kernel, passes, network_cl, lanes);
+}
+
 // A pass by digits reads the keys twice.
 void store_keys(sort_passes& passes) {
   stage& out = passes.out;
@@ -50,16 +73,22 @@ void store_keys(sort_passes& passes) {
               });
 }
 
-void distribute_keys(sort_passes& passes, int shift) {
+// Three passes rather than four repay a longer table, while the lines being filled stay in the
+// cache.
+int bits_of_digit(const sort_passes& passes) {
+  const bool is_light = passes.request.bits == 32 && !passes.request.with_order;
+  return is_light && passes.length >= 1 << 15 ? 11 : digit_bits;
+}
+
+void distribute_keys(sort_passes& passes, int shift, int bits) {
   const device_info& device = passes.out.device();
   const std::int64_t size = passes.rows * passes.length;
   const std::int64_t chunks = ceil_div(cpu_threads_for(device, size), passes.rows);
   const std::int64_t chunk = ceil_div(passes.length, chunks);
-  const int counts =
-      passes.out.scratch(dtype::i32, chunks > 1 ? passes.rows * chunks << digit_bits : 1);
+  const int counts = passes.out.scratch(dtype::i32, chunks > 1 ? passes.rows * chunks << bits : 1);
   const auto launch = [&](kernel_writer& kernel, bool counting) {
     kernel.pointer("counts", counts, true);
-    kernel.define("DIGITS", 1 << digit_bits);
+    kernel.define("DIGITS", 1 << bits);
     kernel.define("ONLY_COUNTS", counting ? 1 : 0);
     kernel.size("shift", shift);
     kernel.size("chunks", chunks);
@@ -71,7 +100,7 @@ void distribute_keys(sort_passes& passes, int shift) {
     passes.read(counting);
     launch(counting, true);
   }
-  const bool last = shift + digit_bits >= passes.request.bits;
+  const bool last = shift + bits >= passes.request.bits;
   kernel_writer moving(passes.out, "sort_by_digit");
   passes.read_and_write(moving, last ? passes.request.keep : passes.length, last);
   launch(moving, false);
@@ -83,10 +112,12 @@ void emit_cpu_sort(sort_passes& passes) {
   const std::int64_t keep = passes.request.keep;
   if (keep <= most_inserted && passes.length >= std::max<std::int64_t>(16 * keep, 128))
     return insert_keys(passes);
+  if (suits_network(passes)) return sort_by_network(passes);
   if (passes.length <= short_row) return rank_keys(passes);
   store_keys(passes);
-  for (int shift = 0; shift < passes.request.bits; shift += digit_bits)
-    distribute_keys(passes, shift);
+  const int bits = bits_of_digit(passes);
+  for (int shift = 0; shift < passes.request.bits; shift += bits)
+    distribute_keys(passes, shift, bits);
 }
 
 }  // namespace claret::detail

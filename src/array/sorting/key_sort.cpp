@@ -66,14 +66,20 @@ void sort_passes::read(kernel_writer& kernel) const {
   kernel.size("row_length", length);
   if (keys_ == none) return kernel.load_hook("key_at", out.operand(0), {{rows * length}});
   kernel.pointer("keys_in", keys_, false);
-  kernel.define("key_at(at)", "keys_in[at]");
+  kernel.define("key_at(at)", "((KEY)keys_in[at])");
 }
 
 void sort_passes::read_and_write(kernel_writer& kernel, std::int64_t kept_length, bool last) {
   read(kernel);
   kernel.define("WITH_ORDER", request.with_order ? 1 : 0);
-  if (order_ != none) kernel.pointer("order_in", order_, false);
-  kernel.define("origin_at(at, place)", order_ != none ? "order_in[at]" : "(place)");
+  std::string origin = "(place)";
+  if (order_ == keys_ && order_ != none) {
+    origin = "((int)(keys_in[at] >> 32))";
+  } else if (order_ != none) {
+    kernel.pointer("order_in", order_, false);
+    origin = "order_in[at]";
+  }
+  kernel.define("origin_at(at, place)", origin);
   length = kept_length;
   kernel.size("kept_length", length);
 
@@ -87,6 +93,11 @@ void sort_passes::read_and_write(kernel_writer& kernel, std::int64_t kept_length
     kernel.store_hook("store", {{rows * length}});
     put = request.with_order ? ", store(at, origin)" : ", store(at, key)";
     if (request.with_order && request.with_keys) put_into("key", out.result_slot(1));
+  } else if (request.with_order && key_type() == dtype::u32) {
+    // One wide store costs less than two narrow ones in different places.
+    order_ = keys_ = out.scratch(dtype::u64, rows * length);
+    kernel.pointer("pairs_out", keys_, true);
+    put = ", pairs_out[at] = upsample((uint)(origin), key)";
   } else {
     put_into("key", place_keys());
     if (request.with_order) order_ = put_into("origin", out.scratch(dtype::i32, rows * length));
