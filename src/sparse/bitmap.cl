@@ -12,10 +12,12 @@
 #define FIRST_WORD(rank) min((rank) * ((words + GROUP - 1) / GROUP | 1), words)
 #define EACH_OWN_WORD for (int word = FIRST_WORD(RANK); word < FIRST_WORD(RANK + 1); ++word)
 
-// Leaves in `counts` how many marks each work-item's words have.
-static inline __attribute__((always_inline)) void mark_row(
-    __global const int* a_indices, __global const int* b_offsets, __global const int* b_indices,
-    const int start, const int end, const int words, __local uint* marks, __local int* counts) {
+#define INLINE static inline __attribute__((always_inline))
+#define EACH_WORD for (int word = RANK; word < words; word += GROUP)
+
+INLINE void mark_row(__global const int* a_indices, __global const int* b_offsets,
+                     __global const int* b_indices, const int start, const int end, const int words,
+                     __local uint* marks) {
   EACH_OWN_WORD marks[word] = 0;
   MEET();
   for (int k = start + RANK / TEAM; k < end; k += GROUP / TEAM) {
@@ -28,6 +30,10 @@ static inline __attribute__((always_inline)) void mark_row(
       }
     }
   }
+}
+
+// Leaves in `counts` how many marks each work-item's words have.
+INLINE void count_marks(const int words, __local const uint* marks, __local int* counts) {
   MEET();
   int count = 0;
   EACH_OWN_WORD count += popcount(marks[word]);
@@ -35,14 +41,18 @@ static inline __attribute__((always_inline)) void mark_row(
   MEET();
 }
 
-// Length number 0 is zero, so that the running sums are the offsets.
+// Length number 0 is zero, so that the running sums are the offsets. If it KEEPS the bitmaps, the
+// rows need not be marked again.
 __kernel void count_marked(__global const int* a_offsets, __global const int* a_indices,
                            __global const int* b_offsets, __global const int* b_indices,
-                           const int words, __local uint* marks, __global int* lengths) {
+                           const int words, __local uint* marks, __global uint* kept,
+                           __global int* lengths) {
   __local int counts[GROUP];
   const int number = get_group_id(0);
   mark_row(a_indices, b_offsets, b_indices, a_offsets[max(number - 1, 0)], a_offsets[number], words,
-           marks, counts);
+           marks);
+  count_marks(words, marks, counts);
+  if (KEEPS) EACH_WORD kept[(long)number * words + word] = marks[word];
   if (RANK != 0) return;
   int length = 0;
   for (int rank = 0; rank < GROUP; ++rank) length += counts[rank];
@@ -64,16 +74,21 @@ __kernel void count_marked(__global const int* a_offsets, __global const int* a_
 
 __kernel void fill_marked(__global const int* a_offsets, __global const int* a_indices,
                           __global const int* b_offsets, __global const int* b_indices,
-                          const int words, __local uint* marks, __local int* first_places,
-                          const int room, __local T* sums, __global const T* a_values,
-                          __global const T* b_values, __global const int* offsets,
-                          __global int* indices, __global T* values) {
+                          const int words, __local uint* marks, __global const uint* kept,
+                          __local int* first_places, const int room, __local T* sums,
+                          __global const T* a_values, __global const T* b_values,
+                          __global const int* offsets, __global int* indices, __global T* values) {
   __local int counts[GROUP];
   const int row = get_group_id(0), start = a_offsets[row], end = a_offsets[row + 1];
   const int length = offsets[row + 1] - offsets[row], held = min(length, room);
   indices += offsets[row];
   values += offsets[row];
-  mark_row(a_indices, b_offsets, b_indices, start, end, words, marks, counts);
+#if KEEPS
+  EACH_WORD marks[word] = kept[(row + 1L) * words + word];
+#else
+  mark_row(a_indices, b_offsets, b_indices, start, end, words, marks);
+#endif
+  count_marks(words, marks, counts);
 
   __local int* const listed = (__local int*)sums;
   int next = 0;

@@ -62,18 +62,33 @@ static void sort_many(__global const int* found, const int length, __global ulon
   }
 }
 
+#define IN_FOURS _Pragma("unroll 4")
 #define ADD_PRODUCTS(note_column)                          \
   EACH_ENTRY(k, a_offsets, row) {                          \
     const T weight = a_values[k];                          \
-    EACH_ENTRY(entry, b_offsets, a_indices[k]) {           \
+    IN_FOURS EACH_ENTRY(entry, b_offsets, a_indices[k]) {  \
       const int column = b_indices[entry];                 \
       sums[column] += multiply_T(weight, b_values[entry]); \
       note_column;                                         \
     }                                                      \
   }
 
-// A row with many of the columns is read off the stamps, and another is listed and sorted.
-// `width` is a multiple of 64, and at least 32 more than the number of columns.
+#define LIST_COLUMNS(is_present)                                     \
+  count = 0;                                                         \
+  for (int column = 0; column < width && count < length; ++column) { \
+    sorted[count] = column;                                          \
+    count += is_present;                                             \
+  }
+
+#if T_IS_COMPLEX
+#define IS_NONZERO(z) any(z != 0)
+#else
+#define IS_NONZERO(z) (z != 0)
+#endif
+
+// A row with many of the columns is read off its sums or, if some are zero, off the stamps. Another
+// is listed and sorted. `width` is a multiple of 64, and at least 32 more than the number of
+// columns.
 __kernel void fill_stamped(const int rows, const long block, __global const int* a_offsets,
                            __global const int* a_indices, __global const int* b_offsets,
                            __global const int* b_indices, const int width,
@@ -90,10 +105,12 @@ __kernel void fill_stamped(const int rows, const long block, __global const int*
     __global int* sorted = indices + offsets[row];
     int count = 0;
     if (8L * length >= width) {
-      ADD_PRODUCTS(stamps[column] = row);
-      for (int column = 0; count < length; ++column) {
-        sorted[count] = column;
-        count += stamps[column] == row;
+      ADD_PRODUCTS();
+      LIST_COLUMNS(IS_NONZERO(sums[column]));
+      if (count < length) {
+        EACH_ENTRY(k, a_offsets, row)
+        EACH_ENTRY(entry, b_offsets, a_indices[k]) stamps[b_indices[entry]] = row;
+        LIST_COLUMNS(stamps[column] == row);
       }
     } else {
       ADD_PRODUCTS((found[count] = column, count += stamps[column] != row, stamps[column] = row));

@@ -87,18 +87,25 @@ sparse_matrix through_bitmap(const sparse_matrix& a, const sparse_matrix& b) {
   // Enough for most rows of `b` in one step.
   const std::int64_t warps = std::clamp<std::int64_t>(ceil_div(mean_row(b) * 5 / 4, 32), 1, 8);
   const std::int64_t group = std::min(32 * warps, home.info().max_work_group_size);
+  const bool keeps = a.rows() * words <= 4 * (a.nnz() + b.nnz());
+  array bitmaps;
   const auto launch = [&](std::string_view name, std::int64_t rows, const auto&... arguments) {
-    own_kernel(home, bitmap_cl, name, {{"T", a.dtype()}}, {{"GROUP", group}})(
+    own_kernel(home, bitmap_cl, name, {{"T", a.dtype()}},
+               {{"GROUP", group}, {"KEEPS", keeps ? 1 : 0}})(
         ndrange::covering(rows * group, group), a.offsets(), a.indices(), b.offsets(), b.indices(),
         words, local_memory(words, dtype::u32), arguments...);
   };
   const std::int64_t most_room = (home.info().local_memory - (8 * words) - 2048) /
                                  static_cast<std::int64_t>(itemsize(a.dtype()));
   return counted_and_filled(
-      a, b, [&](const auto& lengths) { launch("count_marked", a.rows() + 1, lengths); },
+      a, b,
+      [&](const auto& lengths) {
+        launch("count_marked", a.rows() + 1,
+               out(bitmaps, {keeps ? a.rows() + 1 : 1, words}, dtype::u32), lengths);
+      },
       [&](std::int64_t size, const auto&... result) {
         const std::int64_t room = std::min({size * 5 / (4 * a.rows()), b.columns(), most_room});
-        launch("fill_marked", a.rows(), local_memory(words, dtype::i32), room,
+        launch("fill_marked", a.rows(), bitmaps, local_memory(words, dtype::i32), room,
                local_memory(room, a.dtype()), a.values(), b.values(), result...);
       });
 }

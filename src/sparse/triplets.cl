@@ -1,13 +1,17 @@
 // `counts` starts with a zero, so that its running sums are the offsets. After the rows' counts it
-// has a flag, for a row that is too long or a triplet that is outside the shape.
-#define COUNTING                                                                             \
-  const int count, const int entries, __global const int *rows, __global const int *columns, \
-      const uint height, const uint width, const int longest, __global int *counts,          \
-      __global ushort *arrivals
+// has two flags. One gives up, for a row that is too long or a triplet that is outside the shape.
+// The other tells that a place has several triplets.
+#define GIVES_UP counts[height + 1]
+#define HAS_REPEATS counts[height + 2]
+#define COUNTS const uint height, __global int *counts
+
+#define COUNTING                                                        \
+  const int count, COUNTS, const int entries, __global const int *rows, \
+      __global const int *columns, const uint width, const int longest, __global ushort *arrivals
 #define COUNT(entry, next)                                                           \
   const uint row = rows[entry];                                                      \
   const int arrival = row < height && (uint)columns[entry] < width ? next : longest; \
-  if (arrival == longest) counts[height + 1] = 1;                                    \
+  if (arrival == longest) GIVES_UP = 1;                                              \
   arrivals[entry] = arrival
 
 // The order of arrival is left to chance, and no result depends on it.
@@ -25,27 +29,31 @@ __kernel void count_in_turn(COUNTING) {
 }
 
 // For triplets that arrived in order and without repeats.
-__kernel void put_in_place(const int count, __global const int* rows, __global const int* offsets,
-                           __global const int* columns, __global const ushort* arrivals,
-                           __global int* indices, __global int* order, __global uchar* is_first) {
+__kernel void put_in_place(const int count, COUNTS, __global const int* rows,
+                           __global const int* offsets, __global const int* columns,
+                           __global const ushort* arrivals, __global int* indices,
+                           __global int* order, __global uchar* is_first) {
   ITEM(entry);
+  if (GIVES_UP) return;
   const int place = offsets[rows[entry]] + arrivals[entry];
   indices[place] = columns[entry];
   order[place] = entry;
   is_first[entry] = true;
 }
 
-__kernel void put_into_rows(const int count, __global const int* rows, __global const int* columns,
-                            __global const ushort* arrivals, __global const int* offsets,
-                            __global ulong* keys) {
+__kernel void put_into_rows(const int count, COUNTS, __global const int* rows,
+                            __global const int* columns, __global const ushort* arrivals,
+                            __global const int* offsets, __global ulong* keys) {
   ITEM(entry);
+  if (GIVES_UP) return;
   keys[offsets[rows[entry]] + arrivals[entry]] = (ulong)columns[entry] << 32 | entry;
 }
 
-__kernel void rank_in_rows(const int count, __global const int* rows, __global const int* offsets,
-                           __global const ulong* keys, __global int* indices, __global int* order,
-                           __global uchar* is_first) {
+__kernel void rank_in_rows(const int count, COUNTS, __global const int* rows,
+                           __global const int* offsets, __global const ulong* keys,
+                           __global int* indices, __global int* order, __global uchar* is_first) {
   ITEM(slot);
+  if (GIVES_UP) return;
   const ulong key = keys[slot];
   const int column = key >> 32, entry = key, row = rows[entry];
   const int start = offsets[row], end = offsets[row + 1];
@@ -57,6 +65,7 @@ __kernel void rank_in_rows(const int count, __global const int* rows, __global c
   indices[place] = column;
   order[place] = entry;
   is_first[place] = place == first_place;
+  if (place != first_place) HAS_REPEATS = 1;
 }
 
 #ifdef K

@@ -21,6 +21,7 @@ struct arrangement {
   array indices;
   array order;     // The number of each triplet.
   array is_first;  // Among those in its place.
+  bool may_repeat = false;
 };
 
 // Puts the triplets into their rows, where each finds its place by counting the smaller ones,
@@ -36,28 +37,31 @@ std::optional<arrangement> by_counting(const triplets& given) {
   const std::int64_t longest = arrive_in_order ? UINT16_MAX : longest_ranked;
   if (4 * entries[0] > height * longest) return std::nullopt;
 
-  array counts = zeros({height + 2}, dtype::i32, home);
+  array counts = zeros({height + 3}, dtype::i32, home);
+  const auto launch = [&](std::string_view name, std::int64_t items, const auto&... arguments) {
+    item_kernel(home, triplets_cl, name)(items, height, inout(counts), arguments...);
+  };
   array arrivals;
-  item_kernel(home, triplets_cl, on_gpu ? "count_at_once" : "count_in_turn")(
-      on_gpu ? entries[0] : 1, entries[0], given.rows, given.columns, height, given.shape[1],
-      longest, inout(counts), out(arrivals, entries, dtype::u16));
-  if (counts(-1).item<int>() != 0) return std::nullopt;
+  launch(on_gpu ? "count_at_once" : "count_in_turn", on_gpu ? entries[0] : 1, entries[0],
+         given.rows, given.columns, given.shape[1], longest, out(arrivals, entries, dtype::u16));
 
-  arrangement made{.offsets = running_sums(counts(slice{0, -1}))};
+  arrangement made{.offsets = running_sums(counts(slice{0, -2}))};
   const auto finish = [&](std::string_view name, const auto&... arguments) {
-    item_kernel(home, triplets_cl, name)(
-        entries[0], given.rows, made.offsets, arguments..., out(made.indices, entries, dtype::i32),
-        out(made.order, entries, dtype::i32), out(made.is_first, entries, dtype::boolean));
+    launch(name, entries[0], given.rows, made.offsets, arguments...,
+           out(made.indices, entries, dtype::i32), out(made.order, entries, dtype::i32),
+           out(made.is_first, entries, dtype::boolean));
   };
   if (arrive_in_order) {
     finish("put_in_place", given.columns, arrivals);
   } else {
     array keys;
-    item_kernel(home, triplets_cl, "put_into_rows")(entries[0], given.rows, given.columns, arrivals,
-                                                    made.offsets, out(keys, entries, dtype::u64));
+    launch("put_into_rows", entries[0], given.rows, given.columns, arrivals, made.offsets,
+           out(keys, entries, dtype::u64));
     finish("rank_in_rows", keys);
   }
-  return made;
+  const std::vector flags = counts(slice{-2}).to_host<std::int32_t>();
+  made.may_repeat = flags[1] != 0;
+  return flags[0] == 0 ? std::optional(made) : std::nullopt;
 }
 
 void require_inside(const triplets& given) {
@@ -85,7 +89,7 @@ arrangement by_sorting(const triplets& given) {
   const dims bounds{given.shape[0] + 1};
   const sorted_keys sorted = make_key_sort(places.node(), {bits, entries[0], true});
   const auto [keys, order] = eval(expr(sorted.keys), expr(sorted.order));
-  arrangement made{.order = order};
+  arrangement made{.order = order, .may_repeat = !given.columns_ascend};
   item_kernel(keys.device(), triplets_cl, "read_sorted_keys", {{"K", type}})(
       std::max(entries[0], bounds[0]), entries[0], keys, shift, order, given.columns,
       given.shape[0], out(made.offsets, bounds, dtype::i32), out(made.indices, entries, dtype::i32),
@@ -99,13 +103,14 @@ sparse_matrix compressed(const triplets& given) {
   // A short sort takes less time than the wait that it saves.
   const bool is_short = given.columns_ascend && given.values.size() <= 16384;
   const std::optional counted = is_short ? std::nullopt : by_counting(given);
-  const auto [offsets, indices, order, is_first] = counted ? *counted : by_sorting(given);
+  const auto [offsets, indices, order, is_first, may_repeat] =
+      counted ? *counted : by_sorting(given);
   const array& terms = given.values;
   array sums;
   item_kernel(terms.device(), triplets_cl, "sum_repeats", {{"T", terms.dtype()}})(
       terms.size(), order, is_first, terms, out(sums, terms.shape(), terms.dtype()));
   const auto all = sparse_matrix::from_canonical_csr(given.shape, offsets, indices, sums);
-  return given.columns_ascend ? all : kept_entries(all, is_first);
+  return may_repeat ? kept_entries(all, is_first) : all;
 }
 
 }  // namespace claret::detail
