@@ -5,22 +5,39 @@
 #include <limits>
 #include <string>
 
+#include "linalg/block_numbers.cl.hpp"
 #include "linalg/block_prelude.cl.hpp"
+#include "linalg/warp.cl.hpp"
+#include "linalg/warp_trial.cl.hpp"
+#include "runtime/trial.hpp"
 
 namespace claret::detail {
 namespace {
 
 constexpr std::int32_t no_flaw = std::numeric_limits<std::int32_t>::max();
 
-std::string after_prelude(std::initializer_list<std::string_view> texts, bool is_crowded) {
-  std::string source = is_crowded ? "#define CROWDED 1\n" : "#define CROWDED 0\n";
-  source += block_prelude_cl;
-  for (const std::string_view text : texts) source += text;
-  return source;
+std::int64_t group_among(std::initializer_list<named<std::int64_t>> numbers) {
+  return std::ranges::find(numbers, "GROUP", &named<std::int64_t>::name)->value;
 }
 
-bool is_group_of_one(const named<std::int64_t>& number) {
-  return number.name == "GROUP" && number.value == 1;
+bool compares_in_warps(const device& twin) {
+  array answers;
+  own_kernel(twin, std::string(warp_cl).append(warp_trial_cl), "trial")(
+      {{64}, {64}}, out(answers, {64}, dtype::i32));
+  const std::vector largest = answers.to_host<std::int32_t>();
+  return largest.front() == 31 && largest.back() == 63;
+}
+
+std::string after_prelude(const block& like, std::initializer_list<std::string_view> texts,
+                          std::int64_t group, bool is_crowded) {
+  const bool has_warps = group % 32 == 0 && is_nvidia(like.info()) &&
+                         passes_trial(*like.device().state(), "redux", compares_in_warps);
+  std::string source = is_crowded ? "#define CROWDED 1\n" : "#define CROWDED 0\n";
+  source.append(has_warps ? "#define WARP 32\n" : "#define WARP 1\n")
+      .append(has_warps ? warp_cl : "");
+  source.append(block_numbers_cl).append(block_prelude_cl);
+  for (const std::string_view text : texts) source += text;
+  return source;
 }
 
 }  // namespace
@@ -28,8 +45,9 @@ bool is_group_of_one(const named<std::int64_t>& number) {
 block_kernel::block_kernel(const block& like, std::initializer_list<std::string_view> texts,
                            std::string_view name,
                            std::initializer_list<named<std::int64_t>> numbers)
-    : is_crowded_(is_crowd(like) && std::ranges::any_of(numbers, is_group_of_one)),
-      kernel_(own_kernel(like.device(), after_prelude(texts, is_crowded_), name,
+    : is_crowded_(is_crowd(like) && group_among(numbers) == 1),
+      kernel_(own_kernel(like.device(),
+                         after_prelude(like, texts, group_among(numbers), is_crowded_), name,
                          {{"T", like.dtype()}}, numbers)),
       batches_(like.batches()) {}
 

@@ -64,8 +64,8 @@ struct place {
 class flaws {
  public:
   struct found {
-    std::optional<place> not_finite;
-    std::optional<place> singular;
+    std::optional<place> not_finite{};
+    std::optional<place> singular{};
   };
 
   explicit flaws(const block& matrices);

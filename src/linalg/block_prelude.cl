@@ -20,7 +20,7 @@ typedef struct {
 } placement;
 
 #define BLOCK_OF(type, name) __global type *name##_memory, const placement name
-#define BLOCK(name) BLOCK_OF(T, name)
+#define BLOCK(name) BLOCK_OF(element, name)
 #define AT(name, row, column)                                                       \
   name##_memory[name.offset + batch * name.batch_stride + (row) * name.row_stride + \
                 (column) * name.column_stride]
@@ -57,55 +57,38 @@ typedef struct {
 #define SINGULAR 1
 #define REPORT(flaw, column, columns) \
   atomic_min(first_flaws + (flaw), (int)batch * (columns) + (column))
-#define REPORT_UNLESS_POSITIVE(pivot, column, columns) \
-  if (!(pivot >= LIMIT(MIN) && isfinite(pivot)))       \
-  REPORT(isfinite(pivot) ? SINGULAR : NOT_FINITE, column, columns)
 
-#if T_BYTES == (T_IS_COMPLEX ? 16 : 8)
-#define LIMIT(name) DBL_##name
-#define REAL_BITS long
-#define AS_BITS(x) as_long(x)
-#define AS_REAL(bits) as_double(bits)
+#if ABREAST == 1
+#define WRITE(name, row, column, value) AT(name, row, column) = (value)
+#define REPORT_IF(is_flawed, flaw, column, columns) \
+  if (is_flawed) REPORT(flaw, column, columns)
 #else
-#define LIMIT(name) FLT_##name
-#define REAL_BITS int
-#define AS_BITS(x) as_int(x)
-#define AS_REAL(bits) as_float((int)(bits))
-#endif
+// The lanes hold the matrices from `batch` on. Past the last of the `batches`, they repeat it.
+#define EACH_LANE(lane) UNROLLED for (int lane = 0; lane < ABREAST; ++lane)
+#define AT_LANE(name, lane, row, column)                                                \
+  name##_memory[name.offset + min((int)batch + lane, batches - 1) * name.batch_stride + \
+                ((whole)(row))[lane] * name.row_stride +                                \
+                ((whole)(column))[lane] * name.column_stride]
 
-#if T_IS_COMPLEX
-static inline T from_real(T_real x) { return (T)(x, (T_real)0); }
-static inline T_real imaginary(T z) { return z.y; }
-static inline T_real magnitude(T z) { return fabs(z.x) + fabs(z.y); }
-static inline T_real largest_part(T z) { return max(fabs(z.x), fabs(z.y)); }
-static inline T_real squared(T z) { return z.x * z.x + z.y * z.y; }
-static inline bool is_finite(T z) { return isfinite(z.x) && isfinite(z.y); }
-#else
-static inline T from_real(T_real x) { return x; }
-static inline T_real imaginary(T z) { return 0; }
-static inline T_real magnitude(T z) { return fabs(z); }
-static inline T_real largest_part(T z) { return fabs(z); }
-static inline T_real squared(T z) { return z * z; }
-static inline bool is_finite(T z) { return isfinite(z); }
-#endif
-
-#define ZERO from_real(0)
-#define ONE from_real(1)
-
-#if T_IS_COMPLEX
-// On whole pairs, since Intel's CPU compiler drops a term of the scalar form across a barrier.
-static inline T times(T a, T b) { return a.xx * b + (T)(-a.y, a.y) * b.yx; }
-#else
-// A macro, so that the compiler can fuse the product with the sum around it.
-#define times(a, b) ((a) * (b))
-#endif
-
-static inline T conjugate_if(long wanted, T z) { return wanted ? conj_T(z) : z; }
-static inline T conj_times(T a, T b) { return times(conj_T(a), b); }
-static inline T inverse_or_zero(T z) { return magnitude(z) == 0 ? ZERO : divide_T(ONE, z); }
-
-// The divisor that brings `peak` between 1 and 2 without rounding. Its inverse is in range too.
-static inline T_real power_of_two_for(const T_real peak) {
-  const T_real power = AS_REAL(AS_BITS(peak) & AS_BITS((T_real)INFINITY));
-  return clamp(power, LIMIT(MIN), 1 / LIMIT(MIN));
+INLINE T gather(BLOCK(source), const long batch, const int batches, const whole row,
+                const whole column) {
+  T values = 0;
+  EACH_LANE(lane) values[lane] = AT_LANE(source, lane, row, column);
+  return values;
 }
+
+#undef READ
+#define READ(name, row, column) gather(name##_memory, name, batch, batches, row, column)
+#define WRITE(name, row, column, value) \
+  EACH_LANE(lane) AT_LANE(name, lane, row, column) = (value)[lane]
+#define REPORT_IF(is_flawed, flaw, column, columns)                        \
+  if (any(is_flawed))                                                      \
+  ROLLED for (int lane = 0; lane < ABREAST; ++lane) if ((is_flawed)[lane]) \
+      REPORT(flaw, lane*(columns) + (column), columns)
+#endif
+
+#define REPORT_UNLESS_POSITIVE(pivot, column, columns)                           \
+  {                                                                              \
+    REPORT_IF(!isfinite(pivot), NOT_FINITE, column, columns);                    \
+    REPORT_IF(isfinite(pivot) && pivot < LIMIT(MIN), SINGULAR, column, columns); \
+  }

@@ -1,35 +1,15 @@
 #include "linalg/eigh.hpp"
 
-#include <algorithm>
-
 #include "claret/elementwise.hpp"
 #include "claret/linalg.hpp"
 #include "linalg/householder.hpp"
 #include "linalg/operands.hpp"
-#include "linalg/reflector.cl.hpp"
 #include "linalg/small/small.hpp"
-#include "linalg/team_sums.cl.hpp"
-#include "linalg/tridiagonalise.cl.hpp"
+#include "linalg/tridiagonalise.hpp"
 
 namespace claret {
 namespace detail {
 namespace {
-
-// Returns the bands of `Q^H a Q`. A step is one launch, and one pass over the rest of the matrix.
-block tridiagonalise(const block& a, const reflectors& q, const block& inverse_taus) {
-  const std::int64_t n = a.rows();
-  const block bands = a.similar(n, 2, real_type(a.dtype()));
-  const block images = diagonal_like(a, n, 2, 0);
-  assign(inverse_taus.row_range(0, 1), a, {.factor = 0, .diagonal = 1});
-  const std::int64_t share = std::min<std::int64_t>(8, most_team_sums(a) - 2);
-  const block_kernel step(a, {team_sums_cl, reflector_cl, tridiagonalise_cl}, "tridiagonalise",
-                          {{"GROUP", team_for(a, n)}, {"SHARE", share}});
-  for (std::int64_t j = 0; j < n; ++j) {
-    const std::int64_t groups = std::max<std::int64_t>(ceil_div(n - j - 1, share), 1);
-    step(groups, a, q.vectors, inverse_taus, images, bands, j, groups);
-  }
-  return bands;
-}
 
 eigensystem by_reduction(const block& a, bool with_vectors) {
   const reflectors q = reflectors::allocate(a, a.rows(), a.rows());

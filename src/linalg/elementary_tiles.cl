@@ -73,7 +73,7 @@ KERNEL assign_product(TILES, BLOCK(a), BLOCK(b), BLEND) {
       __global const T *x = &AT(a, row, 0), *y = COLUMN(b, column);
       VECTORISED for (int k = 0; k < a.columns; ++k) sum += times(x[k], y[k]);
     } else {
-#pragma unroll 16
+#pragma unroll 32
       for (int k = 0; k < a.columns; ++k) sum += times(READ(a, row, k), READ(b, k, column));
     }
     BLEND_IN(sum);

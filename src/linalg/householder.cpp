@@ -18,7 +18,8 @@ namespace {
 struct span_of_reflectors {
   span_of_reflectors(const reflectors& all, std::int64_t first, std::int64_t count)
       : first(first),
-        vectors(all.vectors.from(first, first).column_range(0, count)),
+        vectors(all.vectors.part(first, first,
+                                 std::min(all.vectors.rows() - first, count + all.band), count)),
         triangle(all.triangles.part(first % all.triangles.rows(), first, count, count)) {}
 
   void couple(const block& inverse_taus) const {
@@ -28,7 +29,7 @@ struct span_of_reflectors {
 
   void apply(const block& b, bool adjoint) const {
     if (b.empty()) return;
-    const block changed = b.from(first, 0);
+    const block changed = b.row_range(first, vectors.rows());
     const block weights = product_of(vectors.adjoint(), changed);
     adjoint ? solve_lower(triangle.adjoint(), weights) : solve_upper(triangle, weights);
     assign_product(changed, vectors, weights, subtracted);
@@ -67,9 +68,9 @@ void factor_panel(const block& panel, const block& vectors, const block& inverse
 // Recursive QR (Elmroth and Gustavson, 2000) of `count` columns from `first` on, within one run.
 void factor_columns(const block& a, const reflectors& q, const block& inverse_taus,
                     std::int64_t first, std::int64_t count) {
-  const block rest = a.from(first, first).column_range(0, count);
-  const panel_method method = method_for(rest);
   const span_of_reflectors whole(q, first, count);
+  const block rest = a.part(first, first, whole.vectors.rows(), count);
+  const panel_method method = method_for(rest);
   if (count <= method.width) {
     factor_panel(rest, whole.vectors, inverse_taus.from(first, 0), method);
     return whole.couple(inverse_taus);
@@ -87,7 +88,8 @@ void factor_columns(const block& a, const reflectors& q, const block& inverse_ta
 
 reflectors reflectors::allocate(const block& like, std::int64_t rows, std::int64_t count) {
   const std::int64_t run_length = like.info().gpu_skeletons ? 512 : 128;
-  return {diagonal_like(like, rows, count, 0), like.similar(std::min(run_length, count), count)};
+  return {diagonal_like(like, rows, count, 0), like.similar(std::min(run_length, count), count),
+          rows};
 }
 
 void reflectors::couple(const block& inverse_taus) const {
@@ -112,9 +114,10 @@ block reflectors::matrix(std::int64_t columns) const {
   return q;
 }
 
-qr_blocks householder_qr(const block& a) {
+qr_blocks householder_qr(const block& a, std::optional<std::int64_t> band) {
   const std::int64_t count = std::min(a.rows(), a.columns());
-  const reflectors q = reflectors::allocate(a, a.rows(), count);
+  reflectors q = reflectors::allocate(a, a.rows(), count);
+  q.band = band.value_or(q.band);
   const block inverse_taus = a.similar(count, 1);
   const block divisors = normalise_columns(a);
   for (const span_of_reflectors& run : runs_of(q)) {

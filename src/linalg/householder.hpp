@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "linalg/block.hpp"
 
@@ -25,7 +26,8 @@ struct reflectors {
   block matrix(std::int64_t columns) const;
 
   block vectors;
-  block triangles;  ///< The `S` of each run, side by side.
+  block triangles;    ///< The `S` of each run, side by side.
+  std::int64_t band;  ///< Further below the diagonal than this, the vectors are zero.
 };
 
 struct qr_blocks {
@@ -33,7 +35,8 @@ struct qr_blocks {
   block r;  ///< With as many rows as there are reflectors, and a real diagonal.
 };
 
-/// The QR factorisation of the column-major `a`, which it spoils.
-qr_blocks householder_qr(const block& a);
+/// The QR factorisation of the column-major `a`, which it spoils. If `a` is zero further than
+/// `band` below its diagonal, that saves work.
+qr_blocks householder_qr(const block& a, std::optional<std::int64_t> band = {});
 
 }  // namespace claret::detail

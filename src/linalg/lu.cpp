@@ -2,6 +2,8 @@
 #include <utility>
 
 #include "claret/linalg.hpp"
+#include "claret/shape.hpp"
+#include "linalg/determinant.cl.hpp"
 #include "linalg/determinants.cl.hpp"
 #include "linalg/elementary.hpp"
 #include "linalg/lu_registers.cl.hpp"
@@ -65,7 +67,7 @@ void factor_columns(const block& a, const block& pivots, std::int64_t first, std
 }
 
 flaws::found factor(block a, const block& factors, const block& pivots) {
-  if (outruns_panels(a) && !is_crowd(a)) {
+  if (outruns_panels(a)) {
     flaws met(a);
     small_lu(a, met, factors, pivots);
     return met.wait();
@@ -104,20 +106,39 @@ struct lu_state {
 
   block identity() const { return diagonal_like(factors, factors.rows(), factors.rows(), 1); }
 
-  // Unless `as_logarithms`, the first member has the determinants themselves.
-  slogdet_result determinants(bool as_logarithms) const {
-    const dtype type = factors.dtype();
-    slogdet_result parts;
-    const block_kernel multiply(factors, {determinants_cl}, "determinants", {{"GROUP", 1}});
-    multiply(1, factors, pivots, as_logarithms ? 1 : 0, out(parts.sign, given.batch, type),
-             out(parts.logabsdet, given.batch, real_type(type)));
-    return parts;
-  }
-
   operand given;
   block factors;
   block pivots;
 };
+
+namespace {
+
+// With `logarithms`, the values are the signs.
+struct determinants {
+  determinants(std::string_view operation, const expr& a, bool with_logarithms)
+      : given(operand::square(operation, a)),
+        values(given.matrices.similar(1, 1)),
+        logarithms(values.similar(with_logarithms ? 1 : 0, 1, real_type(values.dtype()))) {
+    if (outruns_panels(given.matrices)) {
+      flaws met(given.matrices);
+      small_determinants(given.matrices, met, values, logarithms);
+      require_no_flaw(given, {.not_finite = met.wait().not_finite});
+      return;
+    }
+    const lu_state state(given, true);
+    const block_kernel multiply(state.factors, {determinant_cl, determinants_cl}, "determinants",
+                                {{"GROUP", 1}});
+    multiply(1, state.factors, state.pivots, values, logarithms);
+  }
+
+  expr numbers(const block& results) const { return squeeze(given.vectors(results), -1); }
+
+  operand given;
+  block values;
+  block logarithms;
+};
+
+}  // namespace
 
 }  // namespace detail
 
@@ -168,10 +189,13 @@ array inv(const expr& a) {
 }
 
 array det(const expr& a) {
-  return lu_state(operand::square("det", a), true).determinants(false).sign;
+  const detail::determinants found("det", a, false);
+  return found.numbers(found.values);
 }
+
 slogdet_result slogdet(const expr& a) {
-  return lu_state(operand::square("slogdet", a), true).determinants(true);
+  const detail::determinants found("slogdet", a, true);
+  return {found.numbers(found.values), found.numbers(found.logarithms)};
 }
 
 }  // namespace claret

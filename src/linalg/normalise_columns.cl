@@ -5,12 +5,11 @@ KERNEL normalise_columns(BLOCK(target), BLOCK(divisors)) {
   const int column = PART(target.columns);
   __global T* x = COLUMN(target, column);
 
-  // Magnitudes have the order of their bits, and a CPU finds the largest integer faster.
-  REAL_BITS peak = 0;
+  bits peak = 0;
   VECTORISED_OR("unroll 8")
-  SHARED_LOOP(i, 0, target.rows) peak = max(peak, AS_BITS(largest_part(x[i])));
+  SHARED_LOOP(i, 0, target.rows) peak = max(peak, largest_part(x[i]));
   const T_real divisor =
-      power_of_two_for(team_largest(make_candidate(AS_REAL(peak), 0), space).size);
+      power_of_two_for(AS_BITS(team_largest(make_candidate(AS_REAL(peak), 0), space).size));
 
   const T_real factor = 1 / divisor;
   VECTORISED_OR("unroll 8")

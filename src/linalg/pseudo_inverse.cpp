@@ -4,6 +4,7 @@
 
 #include "claret/elementwise.hpp"
 #include "claret/reduce.hpp"
+#include "linalg/small/small.hpp"
 #include "linalg/svd.hpp"
 #include "runtime/fail.hpp"
 
@@ -39,6 +40,10 @@ pseudo_inverse pseudo_inverse_of(const operand& given, const rank_options& optio
 
 array pinv(const expr& a, const rank_options& options) {
   const detail::operand given("pinv", a);
+  const double rtol = relative_cutoff(given, options);
+  if (options.atol == 0) {
+    if (const auto x = small_pseudo_inverse(given.matrices, rtol)) return x->values(given.batch);
+  }
   const auto [left, right] = pseudo_inverse_of(given, options);
   const detail::block inverse = product_of(left, right);
   if (first_not_finite(inverse)) throw input_error("pinv: the inverse overflows");

@@ -23,7 +23,8 @@ struct qr_state {
             reduction.shorten(is_wide ? given.matrices.adjoint() : given.matrices))) {}
 
   block solve(const right_sides& sides) const {
-    const reflectors q{sides.matching(factors.q.vectors), sides.matching(factors.q.triangles)};
+    const reflectors q{sides.matching(factors.q.vectors), sides.matching(factors.q.triangles),
+                       factors.q.band};
     const block r = sides.matching(factors.r);
     const block& b = sides.values();
     if (b.empty()) return diagonal_like(b, columns, b.columns(), 0);
@@ -107,9 +108,13 @@ array lstsq(const expr& a, const expr& b, const rank_options& options) {
   const right_sides sides("lstsq", given.batch, given.matrices, given.matrices.rows(), b);
   const double rtol = relative_cutoff(given, options);
   given = sides.as_precise(given);
-  given.require_finite();
-  const qr_state state(given);
-  if (options.atol == 0 && state.has_full_rank(rtol)) return sides.solution(state.solve(sides));
+  if (options.atol == 0) {
+    if (const auto x = small_least_squares(sides.matching(given.matrices), sides.values(), rtol))
+      return sides.finite_solution(*x);
+    given.require_finite();
+    const qr_state state(given);
+    if (state.has_full_rank(rtol)) return sides.solution(state.solve(sides));
+  }
   const auto [left, right] = pseudo_inverse_of(given, {rtol, options.atol});
   return sides.solution(
       product_of(sides.matching(left), product_of(sides.matching(right), sides.values())));

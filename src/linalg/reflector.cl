@@ -11,13 +11,14 @@ typedef struct {
 // The matrix is normalised, so whatever is too small to be squared is also too small to matter.
 static inline reflector reflector_for(const T head, T_real tail_squared) {
   const T_real negligible = LIMIT(MIN) / LIMIT(EPSILON);
-  const bool has_tail = tail_squared >= negligible;
-  reflector h = {real_T(head), ONE, ZERO, ZERO};
-  if (!has_tail && imaginary(head) * imaginary(head) < negligible) return h;
-  h.beta = -copysign(sqrt(squared(head) + (has_tail ? tail_squared : 0)), real_T(head));
-  h.tau = (from_real(h.beta) - head) / h.beta;
-  h.head = ONE;
-  h.scale = has_tail ? divide_T(ONE, head - from_real(h.beta)) : ZERO;
+  const truth has_tail = tail_squared >= negligible;
+  const truth reflects = has_tail || imaginary(head) * imaginary(head) >= negligible;
+  const T_real beta = -copysign(sqrt(squared(head) + (has_tail ? tail_squared : 0)), real_T(head));
+  reflector h;
+  h.beta = reflects ? beta : real_T(head);
+  h.tau = reflects ? (from_real(beta) - head) / beta : ONE;
+  h.head = reflects ? ONE : ZERO;
+  h.scale = has_tail ? divide_T(ONE, head - from_real(beta)) : ZERO;
   return h;
 }
 

@@ -67,7 +67,7 @@ block row_reduction::expand(block s) const {
 row_reduction row_reduction::matching(const right_sides& sides) const {
   row_reduction result = *this;
   for (auto& [q, count] : result.rounds_)
-    q = {sides.matching(q.vectors, count), sides.matching(q.triangles, count)};
+    q = {sides.matching(q.vectors, count), sides.matching(q.triangles, count), q.band};
   return result;
 }
 

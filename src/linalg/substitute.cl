@@ -27,33 +27,49 @@ KERNEL substitute(PARAMETERS) {
 
 #else
 
-// Each work-item has some sides of one row, and hands them to those below when its turn comes.
-#define SPLIT (GROUP / SIZE)
-#define EACH_OWN(s, side) \
-  UNROLLED for (int s = 0, side = RANK / SIZE * (SIDES / SPLIT); s < SIDES / SPLIT; ++s, ++side)
+// A work-item has a row. In each step, a few of them hand theirs to one work-item for each side,
+// and then those below subtract what it has found.
+#define STEP 8
+#define EACH_SIDE(s) UNROLLED for (int s = 0; s < SIDES; ++s)
+#define EACH_OF_STEP(k) UNROLLED for (int k = 0; k < STEP; ++k)
+#define FETCH(factors, top) \
+  EACH_OF_STEP(k) factors[k] = has_row && (top) + k < RANK ? READ(lower, RANK, (top) + k) : ZERO
 
 KERNEL substitute(PARAMETERS) {
   FIND_SIDES();
-  __local T solved[SIZE][SIDES] __attribute__((aligned(16)));
-  __local T factors[SIZE][SIZE];
-  const int row = RANK % SIZE, i = min(row, b.rows - 1);
-  const bool has_row = row < b.rows;
-  T x[SIDES / SPLIT];
-  EACH_OWN(s, side) x[s] = has_row && side < sides ? AT(b, i, left + side) : ZERO;
-#pragma unroll 16
-  for (int k = 0; k < SIZE / SPLIT; ++k) {
-    const int j = k * SPLIT + RANK / SIZE;
-    factors[j][row] = j < i ? READ(lower, i, j) : ZERO;
-  }
-  const T inverse = divide_T(ONE, unit_diagonal ? ONE : READ(lower, i, i));
+  __local T corner[STEP][STEP] __attribute__((aligned(16)));  // With the pivots inverted.
+  __local T given[STEP][SIDES] __attribute__((aligned(16)));
+  __local T solved[STEP][SIDES] __attribute__((aligned(16)));
+  const bool has_row = RANK < b.rows;
+  T x[SIDES], next[STEP];
+  EACH_SIDE(s) x[s] = has_row && s < sides ? AT(b, RANK, left + s) : ZERO;
+  FETCH(next, 0);
+  const T inverse = divide_T(ONE, unit_diagonal || !has_row ? ONE : READ(lower, RANK, RANK));
 
-  for (int j = 0; j < b.rows; ++j) {
-    if (row == j) EACH_OWN(s, side) solved[j][side] = times(x[s], inverse);
+  ROLLED for (int top = 0; top < b.rows; top += STEP) {
+    T factors[STEP];
+    EACH_OF_STEP(k) factors[k] = next[k];
+    FETCH(next, top + STEP);
+    const int place = RANK - top;
+    if (place >= 0 && place < STEP) {
+      EACH_OF_STEP(k) corner[place][k] = k == place ? inverse : factors[k];
+      EACH_SIDE(s) given[place][s] = x[s];
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
-    const T factor = factors[j][row];
-    EACH_OWN(s, side) x[s] -= times(factor, solved[j][side]);
+    if (RANK < SIDES) {
+      T y[STEP];
+      EACH_OF_STEP(i) {
+        y[i] = given[i][RANK];
+        EACH_OF_STEP(k) if (k < i) y[i] -= times(corner[i][k], y[k]);
+        solved[i][RANK] = y[i] = times(y[i], corner[i][i]);
+      }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (place >= STEP && has_row)
+      EACH_OF_STEP(k) EACH_SIDE(s) x[s] -= times(factors[k], solved[k][s]);
+    if (place >= 0 && place < STEP) EACH_SIDE(s) x[s] = solved[place][s];
   }
-  EACH_OWN(s, side) if (has_row && side < sides) AT(b, i, left + side) = solved[i][side];
+  EACH_SIDE(s) if (has_row && s < sides) AT(b, RANK, left + s) = x[s];
 }
 
 #endif

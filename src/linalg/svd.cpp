@@ -6,6 +6,7 @@
 #include "claret/creation.hpp"
 #include "claret/elementwise.hpp"
 #include "claret/linalg.hpp"
+#include "claret/reduce.hpp"
 #include "linalg/cholesky.hpp"
 #include "linalg/eigh.hpp"
 #include "linalg/householder.hpp"
@@ -39,7 +40,7 @@ void step_by_qr(const block& x, const halley_weights& w) {
   const block stacked = x.similar(2 * n, n);
   assign(stacked.row_range(0, n), x, {.factor = std::sqrt(w.c)});
   assign(stacked.row_range(n, n), x, {.factor = 0, .diagonal = 1});
-  const block q = householder_qr(stacked).q.matrix(n);
+  const block q = householder_qr(stacked, n).q.matrix(n);
   assign_product(x, q.row_range(0, n), q.row_range(n, n).adjoint(),
                  {.factor = (w.a - w.b / w.c) / std::sqrt(w.c), .keep = w.b / w.c});
 }
@@ -63,12 +64,18 @@ block within_unit_ball(const block& a) {
   return x;
 }
 
-// The same seeded random unitary matrix for each one of `like`.
+// The same seeded random unitary matrix for each one of `like`. Each of its reflectors turns an
+// axis in a random direction (Stewart, 1980).
 block random_unitary(const block& like) {
   const std::int64_t n = like.rows();
-  const array noise = random::normal({n, n}, 1, dtype::f32, like.device());
-  const block one = copy_of(block::reading(astype(noise, like.dtype())));
-  return householder_qr(one).q.matrix(n).repeated(like.batches());
+  const expr noise = random::normal({n, n}, 1, dtype::f32, like.device()) /
+                     sqrt(n - arange(n, dtype::f32, like.device()));
+  const block tails = block::reading(astype(noise, like.dtype()));
+  const reflectors q = reflectors::allocate(tails, n, n);
+  assign(q.vectors, tails, {.diagonal = 1, .portion = portion::strictly_lower});
+  const expr vectors = q.vectors.transposed().values({});
+  q.couple(block::reading(sum(vectors * vectors, 1, true) / 2));
+  return q.matrix(n).repeated(like.batches());
 }
 
 // The Hermitian factor of the polar decomposition of a square matrix. Singular values that are too

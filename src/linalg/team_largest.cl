@@ -29,8 +29,24 @@ INLINE candidate largest_of(__local const candidate* first, const int count, con
   return some[0];
 }
 
+#if WARP > 1
+static inline candidate warp_largest(const candidate own) {
+  const long key = AS_BITS(own.size);
+  const int high = key >> 32, low = (int)key ^ INT_MIN;
+  const int best_high = warp_max(high), best_low = warp_max(high == best_high ? low : INT_MIN);
+  const int row = -warp_max(high == best_high && low == best_low ? -own.row : -INT_MAX);
+  return make_candidate(AS_REAL(upsample(best_high, (uint)(best_low ^ INT_MIN))), row);
+}
+#endif
+
+// A barrier must separate two calls.
 INLINE candidate team_largest(candidate best, __local candidate* space) {
-#if GROUP > 1
+#if WARP > 1
+  best = warp_largest(best);
+  if (RANK % WARP == 0) space[RANK / WARP] = best;
+  SYNCHRONISE();
+  best = warp_largest(space[RANK % (GROUP / WARP)]);
+#elif GROUP > 1
   space[RANK] = best;
   SYNCHRONISE();
   if (RANK < LARGEST_LANES)

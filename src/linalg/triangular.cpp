@@ -1,5 +1,7 @@
 #include "linalg/triangular.hpp"
 
+#include <algorithm>
+
 #include "claret/linalg.hpp"
 #include "linalg/check_pivots.cl.hpp"
 #include "linalg/elementary.hpp"
@@ -13,26 +15,18 @@ namespace {
 
 constexpr std::int64_t sides_at_once = 8;
 
-// The largest triangle for one launch, which on a GPU keeps it in local memory.
+// The largest triangle for one launch.
 std::int64_t leaf_size(const block& triangle) {
-  const device_info& device = triangle.info();
   if (is_crowd(triangle)) return 8;
-  if (!device.gpu_skeletons || (triangle.rows() <= 32 && triangle.batches() > 1)) return 32;
-  const auto bytes = static_cast<std::int64_t>(itemsize(triangle.dtype()));
-  std::int64_t size = std::min<std::int64_t>(64, full_group(device));
-  while (size * (size + sides_at_once) * bytes > device.local_memory) size /= 2;
-  return size;
+  const std::int64_t group = full_group(triangle.info());
+  return group == 1 ? 32 : std::min(group, triangle.rows() <= 64 ? 64 : group);
 }
 
 void substitute(const block& lower, const block& b, diagonal_is diagonal, std::int64_t leaf) {
-  const device_info& device = b.info();
-  const std::int64_t groups = ceil_div(b.columns(), sides_at_once);
-  // More work-items shorten each step, which pays while compute units would idle.
-  const bool has_idle_units = groups * b.batches() <= 2L * device.compute_units;
-  const std::int64_t group = std::min(group_for(lower), has_idle_units ? 4 * leaf : leaf);
-  const block_kernel forward(lower, {substitute_cl}, "substitute",
-                             {{"GROUP", group}, {"SIZE", leaf}, {"SIDES", sides_at_once}});
-  forward(groups, lower, b, diagonal == diagonal_is::ones ? 1 : 0);
+  const block_kernel forward(
+      lower, {substitute_cl}, "substitute",
+      {{"GROUP", std::min(group_for(lower), leaf)}, {"SIZE", leaf}, {"SIDES", sides_at_once}});
+  forward(ceil_div(b.columns(), sides_at_once), lower, b, diagonal == diagonal_is::ones ? 1 : 0);
 }
 
 }  // namespace

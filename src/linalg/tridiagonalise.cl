@@ -8,6 +8,9 @@ static inline T less_conj_times(const T x, const T a, const T b) {
 #endif
 }
 
+#define UPDATED(element, v_i, w_i, v_c, w_c) \
+  less_conj_times(less_conj_times(element, w_c, v_i), v_c, w_i)
+
 // Step j of the Householder reduction of a Hermitian matrix. Step j - 1 has left its vector v, in
 // column j of `vectors`, and the image p = tau A v. This one subtracts v w^H + w v^H, where
 // w = p + shift v, and in the same pass multiplies by the next vector. Every work-group derives
@@ -31,8 +34,6 @@ KERNEL tridiagonalise(BLOCK(a), BLOCK(vectors), BLOCK(inverse_taus), BLOCK(image
   const T_real shift = -real_T(times(tau, overlap)) / 2;
 
 #define W(i) fma((T)shift, v[i], p[i])
-#define UPDATED(element, v_i, w_i, v_c, w_c) \
-  less_conj_times(less_conj_times(element, w_c, v_i), v_c, w_i)
 #define X(i) UPDATED(pivot_column[i], v[i], W(i), v_j, w_j)
   const T v_j = v[j], w_j = W(j);
   if (leads) AT(bands, j, 0) = real_T(X(j));

@@ -44,7 +44,10 @@ TEST(Factorisations, SmallPanelsOfEachKind) {
   expect_lu(host_matrix::random(33, 33, dtype::c64), dtype::c64);  // Too large for 32 KiB.
   expect_cholesky(positive_definite(5, dtype::f32), dtype::f32);
   expect_qr(host_matrix::random(5, 3, dtype::f32), dtype::f32);
-  expect_qr(host_matrix::random(66, 2, dtype::f32), dtype::f32);
+  const host_matrix tall = host_matrix::random(66, 2, dtype::f32);
+  expect_qr(tall, dtype::f32);
+  const cr::array own_columns = cr::lstsq(tall.upload(dtype::f32), tall.upload(dtype::f32));
+  EXPECT_TRUE(agree(host_matrix(own_columns), {2, 2, 1}, 4, dtype::f32));
 }
 
 TEST(Triangular, EveryFormSolves) {
@@ -157,6 +160,36 @@ TEST(Qr, SolvesLeastSquaresAndLeastNorm) {
   }
 }
 
+// The last piece of the tallest has fewer rows than columns.
+TEST(Qr, FewUnknownsTakeOneWaitAtAnyHeightAndScale) {
+  for (const dtype type : matrix_types()) {
+    for (const std::int64_t rows : {5, 13, 1538}) {
+      const host_matrix a = host_matrix::random(rows, 5, type) + host_matrix(rows, 5, 3);
+      const host_matrix b = host_matrix::random(rows, 2, type, 2);
+      const cr::array scales = cr::astype(upload({0x1p-100, 1, 0x1p100}, {3, 1, 1}), type);
+      const cr::array matrices = a.upload(type) * scales;
+      const cr::array sides = b.upload(type) * scales;
+      cr::array x;
+      EXPECT_EQ(counted([&] { x = cr::lstsq(matrices, sides); }).waits, 1);
+      for (const std::int64_t index : {0, 1, 2}) {
+        EXPECT_TRUE(agree(a.adjoint() * a * host_matrix(x(index)), a.adjoint() * b,
+                          a.norm() * b.norm(), type));
+      }
+    }
+  }
+}
+
+TEST(Qr, FewUnknownsCanBeDependentOrFlawed) {
+  const cr::array ones = cr::ones({1000, 2}, dtype::f32);
+  EXPECT_TRUE(all_close(cr::lstsq(ones, ones(cr::slice{}, 0)), doubles{0.5, 0.5}, 1e-5));
+  const cr::array a = host_matrix::random(1000, 2, dtype::f32).upload(dtype::f32);
+  cr::array flawed = a;
+  flawed.set({999, 1}, NAN);
+  EXPECT_TRUE(fails_with([&] { cr::lstsq(flawed, a); }, "column 1 holds NaN"));
+  EXPECT_TRUE(fails_with([&] { cr::lstsq(a, flawed); }, "right-hand side holds NaN"));
+  EXPECT_TRUE(fails_with([&] { cr::pinv(flawed(cr::slice{990})); }, "column 1 holds NaN"));
+}
+
 // Two pieces with rows left over; in a sweep, also a GPU's heights and a second round.
 TEST(Qr, TakesVeryTallMatricesInPieces) {
   const dtype type = dtype::f32;
@@ -229,10 +262,19 @@ TEST(Batches, SmallSystemsAreSolvedInOneLaunch) {
       cr::array x;
       EXPECT_EQ(counted([&] { x = cr::solve(a, b); }).launches, 1);
       const cr::array inverses = cr::inv(a);
+      const cr::array wide = cr::concatenate({a, b(cr::ellipsis, cr::slice{0, 1})}, 2);
+      cr::array right_inverses;
+      EXPECT_EQ(counted([&] { right_inverses = cr::pinv(wide); }).launches, 1);
+      cr::slogdet_result parts;
+      EXPECT_EQ(counted([&] { parts = cr::slogdet(a); }).launches, 1);
       for (const std::int64_t index : {0, 1, 63, 64, 66}) {
         const host_matrix one(a(index));
         EXPECT_TRUE(solves(one, x(index), host_matrix(b(index))));
         EXPECT_TRUE(solves(one, inverses(index), {size, size, 1}));
+        EXPECT_TRUE(solves(host_matrix(wide(index)), right_inverses(index), {size, size, 1}));
+        const cr::expr ratio =
+            parts.sign(index) * cr::exp(parts.logabsdet(index)) / cr::det(a(index));
+        EXPECT_TRUE(all_close(cr::abs(ratio - 1) + 1, doubles{1}, 1e-4));
       }
     }
   }
@@ -302,6 +344,9 @@ TEST(Batches, OfTinySystemsNameTheirFlaws) {
   EXPECT_TRUE(
       fails_with([&] { cr::solve(with_last({0, 1, 0, 0, 0, 1, 1, 0, 0}), upload({1, NAN, 1})); },
                  "right-hand side holds NaN"));
+  EXPECT_TRUE(fails_with([&] { cr::det(with_last({1, 0, 0, 0, 1, 0, 0, 0, NAN})); },
+                         "pivot 2 of matrix 19 meets NaN"));
+  EXPECT_EQ(cr::det(with_last({1, 2, 3, 2, 4, 6, 0, 0, 1}))(19).item<float>(), 0);
   EXPECT_TRUE(fails_with([&] { cr::qr(with_last({1, 0, 0, 0, 1, NAN, 0, 0, 1})); },
                          "column 2 of matrix 19 holds NaN"));
   EXPECT_TRUE(fails_with([&] { cr::svd(with_last({1, 0, 0, 0, 1, 0, 0, INFINITY, 1})); },

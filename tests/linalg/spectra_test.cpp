@@ -1,3 +1,5 @@
+#include <rapidcheck.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -74,6 +76,24 @@ TEST(Eigh, FindsHardSpectra) {
       }
     }
   }
+}
+
+// Few distinct values give multiple and zero eigenvalues, and blocks that split. Rows of very
+// different sizes make the rotations' squares underflow.
+TEST(Spectra, AnyMatrixOfScaledIntegers) {
+  EXPECT_TRUE(rc::check([] {
+    const int size = *rc::gen::inRange(1, 33);
+    host_matrix a(size, size);
+    for (std::complex<double>& element : a.elements) element = *rc::gen::element(0, 0, 0, 1, -1, 2);
+    doubles scales(size);
+    for (double& scale : scales)
+      scale = *rc::gen::element(1.0, 1.0, 0x1p-10, 0x1p-20, 0x1p-45, 0.0);
+    const host_matrix rows = host_matrix::diagonal(scales);
+    expect_eigh(rows * (a + a.adjoint()) * rows, dtype::f32);
+    expect_svd(rows * a, dtype::f32);
+    expect_svd(a * rows, dtype::f32);
+    RC_ASSERT(!testing::Test::HasFailure());
+  }));
 }
 
 TEST(Eigh, SeparatesGluedWilkinsonMatrices) {

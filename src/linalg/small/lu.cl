@@ -1,25 +1,40 @@
 // Gaussian elimination with partial pivoting. Row j is swapped with row `partners[j]`.
-INLINE void eliminate(MATRIX(a), SPACE int* partners, const int n) {
-  EACH(j, 0, n) {
-    T pivot = a[j][j];
-    int chosen = j;
+INLINE void eliminate(MATRIX(a), SPACE whole* partners, SPACE T* pivot_row, const int n) {
+  STEPS(j, 0, n) {
+    const T top = a[j][j];
+    T pivot = top;
+    whole chosen = j;
+#if WARP > 1 && !EXACT
+    candidate best = make_candidate(magnitude(top), j);
+    for (int i = j + 1 + RANK % WARP; i < n; i += WARP)
+      best = larger(best, make_candidate(magnitude(a[j][i]), i));
+    chosen = warp_largest(best).row;
+    pivot = a[j][chosen];
+#else
     EACH(i, j + 1, n) {
-      const bool is_better = magnitude(a[j][i]) > magnitude(pivot);
+      const truth is_better = magnitude(a[j][i]) > magnitude(pivot);
       pivot = is_better ? a[j][i] : pivot;
-      chosen = is_better ? i : chosen;
+      chosen = is_better ? (whole)i : chosen;
     }
-    MEET();
-    if (MEMBER == 0) partners[j] = chosen;
-    SHARE(c, 0, n) {
-      const T top = a[c][j];
-      a[c][j] = a[c][chosen];
-      a[c][chosen] = top;
-    }
+#endif
     const T inverse = inverse_or_zero(pivot);
     MEET();
-    SHARE(i, j + 1, n) a[j][i] = times(a[j][i], inverse);
+    SHARE(k, 0, n) if (k == j) {
+      partners[j] = chosen;
+      a[j][j] = pivot;
+    }
+    else {
+      const T upper = a[k][j];
+      T lower = upper;
+      EACH_CANDIDATE(i, chosen, j + 1, n) {
+        lower = chosen == i ? a[k][i] : lower;
+        a[k][i] = chosen == i ? upper : a[k][i];
+      }
+      a[k][j] = pivot_row[k] = lower;
+      if (k > j) a[j][k] = times(chosen == k ? top : a[j][k], inverse);
+    }
     MEET();
-    SHARE(c, j + 1, n) subtract(a[c], a[c][j], a[j], j + 1, n);
+    OWN_COLUMNS(c, j + 1, n) subtract(a[c], pivot_row[c], a[j], j + 1, n);
     MEET();
   }
 }
@@ -28,35 +43,39 @@ INLINE void eliminate(MATRIX(a), SPACE int* partners, const int n) {
 INLINE void check(MATRIX(a), const int n, const long batch, FLAWS) {
   SHARE(j, 0, n) {
     T_real noise = 0;
-    bool all_finite = is_finite(a[j][j]);
+    truth all_finite = is_finite(a[j][j]);
     EACH(k, 0, j) {
       noise += magnitude(LIMIT(EPSILON) * a[j][k]) * magnitude(a[k][j]);
-      all_finite &= is_finite(a[j][k]) && is_finite(a[k][j]);
+      all_finite &= is_finite(a[j][k]) & is_finite(a[k][j]);
     }
-    if (!all_finite || magnitude(a[j][j]) <= noise)
-      REPORT(all_finite ? SINGULAR : NOT_FINITE, j, n);
+    REPORT_IF(!all_finite, NOT_FINITE, j, n);
+    REPORT_IF(all_finite && magnitude(a[j][j]) <= noise, SINGULAR, j, n);
   }
 }
 
 // The row of the source that the swaps bring to this one.
-INLINE int origin_of(int row, SPACE const int* partners, const int n) {
+INLINE whole origin_of(whole row, SPACE const whole* partners, const int n) {
   EACH(back, 0, n) {
-    const int j = n - 1 - back, partner = partners[j];
+    const whole j = n - 1 - back, partner = partners[n - 1 - back];
     row = row == j ? partner : row == partner ? j : row;
   }
   return row;
 }
 
+#define WORKSPACE()           \
+  MATRIX(a) ALIGNED;          \
+  SPACE whole partners[ROOM]; \
+  SPACE T spare[ROOM]
+
 #define FACTOR_SOURCE()              \
   const int n = ROWS_OF(source);     \
   FILL(a, n, n, READ(source, i, c)); \
   MEET();                            \
-  eliminate(a, partners, n);         \
+  eliminate(a, partners, spare, n);  \
   check(a, n, batch, first_flaws)
 
 KERNEL small_lu(BLOCK(source), const int batches, FLAWS, BLOCK(factors), BLOCK_OF(int, pivots)) {
-  MATRIX(a) ALIGNED;
-  SPACE int partners[ROOM];
+  WORKSPACE();
   EACH_MATRIX {
     FACTOR_SOURCE();
     STORE(factors, n, n, a[c][i]);
@@ -64,32 +83,48 @@ KERNEL small_lu(BLOCK(source), const int batches, FLAWS, BLOCK(factors), BLOCK_O
   }
 }
 
-// `b` has up to ROOM columns. If this `inverts`, the identity stands in for it.
-KERNEL small_solve(BLOCK(source), const int batches, FLAWS, BLOCK(b), const int inverts, BLOCK(x)) {
-  MATRIX(a) ALIGNED;
-  MATRIX(y) ALIGNED;  // Transposed, so that a step works on all sides at once.
-  SPACE int partners[ROOM];
+KERNEL small_determinants(BLOCK(source), const int batches, FLAWS, DETERMINANTS) {
+  WORKSPACE();
   EACH_MATRIX {
-    const int sides = x.columns;
     FACTOR_SOURCE();
-    SHARE(i, 0, n) {
-      const int origin = origin_of(i, partners, n);
-      EACH(s, 0, WHOLE_RUNS(sides)) {
-        y[i][s] = s >= sides ? ZERO : inverts ? from_real(origin == s) : READ(b, origin, s);
+    product p = {ONE, (whole)0};
+    EACH(j, 0, n) include_pivot(&p, a[j][j], partners[j] != j);
+    if (MEMBER == 0) WRITE_DETERMINANT(p);
+  }
+}
+
+// If this `inverts`, the identity stands in for `b`.
+KERNEL small_solve(BLOCK(source), const int batches, FLAWS, BLOCK(b), const int inverts, BLOCK(x)) {
+  WORKSPACE();
+  MATRIX(y) ALIGNED;  // Transposed, so that a step works on all sides at once.
+  SPACE whole origins[ROOM];
+  EACH_MATRIX {
+    FACTOR_SOURCE();
+    SHARE(i, 0, n) origins[i] = origin_of(i, partners, n), spare[i] = divide_T(ONE, a[i][i]);
+    truth is_flawed = 0;
+    EACH_LOT(left, x.columns) {
+      const int sides = SIDES_FROM(left, x.columns);
+      MEET();
+      FILL(y, sides, n,
+           !inverts                 ? READ(b, origins[c], left + i)
+           : origins[c] == left + i ? ONE
+                                    : ZERO);
+      STEPS(j, 0, n) {
+        MEET();
+        OWN_COLUMNS(i, j + 1, n) subtract(y[i], a[j][i], y[j], 0, sides);
+      }
+      STEPS(back, 0, n) {
+        const int j = n - 1 - back;
+        SHARE(s, 0, sides) y[j][s] = times(y[j][s], spare[j]);
+        MEET();
+        OWN_COLUMNS(i, 0, j) subtract(y[i], a[j][i], y[j], 0, sides);
+        MEET();
+      }
+      OWN_COLUMNS(i, 0, n) OWN_ROWS(s, 0, sides) {
+        WRITE(x, i, left + s, y[i][s]);
+        is_flawed |= !is_finite(y[i][s]);
       }
     }
-    EACH(j, 0, n) {
-      MEET();
-      SHARE(i, j + 1, n) subtract(y[i], a[j][i], y[j], 0, sides);
-    }
-    for (int j = n - 1; j >= 0; --j) {
-      MEET();
-      SHARE(s, 0, sides) y[j][s] = divide_T(y[j][s], a[j][j]);
-      MEET();
-      SHARE(i, 0, j) subtract(y[i], a[j][i], y[j], 0, sides);
-    }
-    bool all_finite = true;
-    SHARE(i, 0, n) EACH(s, 0, sides) all_finite &= is_finite(AT(x, i, s) = y[i][s]);
-    if (!all_finite) REPORT(NOT_FINITE, 0, n);
+    REPORT_IF(is_flawed, NOT_FINITE, 0, 1);
   }
 }

@@ -1,8 +1,5 @@
 // A run is LANES neighbouring elements of a column, as one vector of real numbers. Columns are
 // padded with zeros to whole runs.
-#define JOINED(a, b) a##b
-#define JOIN(a, b) JOINED(a, b)
-
 #if EXACT
 typedef T run_t;
 #define load_run(p) (*(p))
@@ -48,10 +45,10 @@ INLINE run_t times_i(const run_t run) {
 #define element_of(real, imaginary) (real)
 #endif
 
-// x^H y from row `first` on.
-INLINE T product_of(SPACE const T* x, SPACE const T* y, const int first, const int rows) {
+INLINE T part_of_product(SPACE const T* x, SPACE const T* y, const int first, const int rows,
+                         const int sharer, const int sharers) {
   run_t reals = 0, imaginaries = 0;
-  EACH_RUN(i, first, rows) {
+  RUNS(i, first, rows, sharer, sharers) {
     const run_t some_x = within(load_run(x + i), i, first, INT_MAX), some_y = load_run(y + i);
     reals += some_x * some_y;
     imaginaries += times_i(some_x) * some_y;
@@ -59,9 +56,13 @@ INLINE T product_of(SPACE const T* x, SPACE const T* y, const int first, const i
   return element_of(sum_of(reals), sum_of(imaginaries));
 }
 
-// y -= factor x over a range of rows.
+// x^H y from row `first` on, and this sharer's part of it.
+#define product_of(x, y, first, rows) part_of_product(x, y, first, rows, 0, 1)
+#define own_product(x, y, first, rows) part_of_product(x, y, first, rows, SHARER, SHARERS)
+
+// This sharer's part of y -= factor x, over a range of rows. It writes whole runs.
 INLINE void subtract(SPACE T* y, const T factor, SPACE const T* x, const int first, const int end) {
-  EACH_RUN(i, first, end) {
+  OWN_RUNS(i, first, end) {
     const run_t some_x = within(load_run(x + i), i, first, end);
     store_run(load_run(y + i) - scaled(some_x, factor), y + i);
   }

@@ -19,16 +19,25 @@ bool is_tiny(const block& a);
 
 void small_lu(const block& a, flaws& met, const block& factors, const block& pivots);
 
-/// These give nothing if any pivot or result is flawed; the general method then names it.
+/// If `logarithms` has a row, the `values` are the signs.
+void small_determinants(const block& a, flaws& met, const block& values, const block& logarithms);
+
+/// These take any `a`, and give nothing if it is too large, or if any pivot or result is flawed;
+/// the general method then names it.
 std::optional<block> small_solve(const block& a, const block& b);
 std::optional<block> small_inverse(const block& a);
 
-/// `a` is a square on the diagonal of a matrix of `whole` columns, from row `origin` on.
-void small_cholesky(const block& a, flaws& met, const block& lower, std::int64_t origin,
-                    std::int64_t whole);
+/// These also give nothing if a singular value may be below `rtol` times the largest. For the
+/// first, `a` can have any number of rows.
+std::optional<block> small_least_squares(block a, block b, double rtol);
+std::optional<block> small_pseudo_inverse(const block& a, double rtol);
 
-/// The shape of `q`, like that of `u`, chooses reduced or complete factors. These three report the
-/// columns that are not finite.
+/// `a` is a square on the diagonal of a matrix of so many `columns`, from row `origin` on.
+void small_cholesky(const block& a, flaws& met, const block& lower, std::int64_t origin,
+                    std::int64_t columns);
+
+/// The shape of `q`, like that of `u`, chooses reduced or complete factors. These three report
+/// that a matrix is not finite, but not where.
 void small_qr(const block& a, flaws& met, const block& q, const block& r);
 
 /// From the lower triangle. The `values` are a real column.
