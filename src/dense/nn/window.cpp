@@ -317,8 +317,12 @@ class window_writer {
 class window_skeleton final : public skeleton {
  public:
   window_skeleton(window_job job, const window_geometry& geometry, std::int64_t groups,
-                  f16_arithmetic arithmetic)
-      : job_(job), geometry_(geometry), groups_(groups), arithmetic_(arithmetic) {}
+                  f16_arithmetic arithmetic, front of_weights)
+      : job_(job),
+        geometry_(geometry),
+        groups_(groups),
+        arithmetic_(arithmetic),
+        of_weights_(of_weights) {}
 
   std::string_view name() const override { return geometry_.operation; }
 
@@ -332,7 +336,9 @@ class window_skeleton final : public skeleton {
   }
 
   contract terms() const override {
-    return {.operands = std::vector(job_ <= window_job::weigh ? 2 : 1, front::cheap), .tail = true};
+    contract made{.operands = {front::cheap}, .tail = true};
+    if (job_ <= window_job::weigh) made.operands.push_back(of_weights_);
+    return made;
   }
 
   void emit(stage& out) const override {
@@ -344,7 +350,14 @@ class window_skeleton final : public skeleton {
   window_geometry geometry_;
   std::int64_t groups_;
   f16_arithmetic arithmetic_;
+  front of_weights_;
 };
+
+// A CPU reads vectors of weights anew for every few pixels, which repays putting them in order.
+front front_of_weights(window_job job, const window_geometry& geometry, const device_info& device) {
+  const bool repays = geometry.batch * geometry.output.product() >= 256;
+  return job == window_job::mix && !device.gpu_skeletons && repays ? front::plain : front::cheap;
+}
 
 }  // namespace
 
@@ -353,11 +366,12 @@ expr slide_window(window_job job, const window_geometry& geometry, expr x,
   const dtype type = x.dtype();
   const dims shape =
       geometry.result_shape(weights ? weights->matrix.shape().back() : geometry.channels);
+  const front of_weights = front_of_weights(job, geometry, x.device().info());
   std::vector<node_ptr> operands{std::move(x).node()};
   if (weights) operands.push_back(weights->matrix.node());
-  const auto slider =
-      std::make_shared<window_skeleton>(job, geometry, weights ? weights->groups : 1,
-                                        weights ? weights->arithmetic : f16_arithmetic::widened);
+  const auto slider = std::make_shared<window_skeleton>(
+      job, geometry, weights ? weights->groups : 1,
+      weights ? weights->arithmetic : f16_arithmetic::widened, of_weights);
   return expr(make_anchor(slider, std::move(operands), type, shape));
 }
 
