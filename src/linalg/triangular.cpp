@@ -5,6 +5,7 @@
 #include "claret/linalg.hpp"
 #include "linalg/check_pivots.cl.hpp"
 #include "linalg/elementary.hpp"
+#include "linalg/small/small.hpp"
 #include "linalg/substitute.cl.hpp"
 #include "linalg/team_sums.cl.hpp"
 #include "runtime/fail.hpp"
@@ -87,15 +88,15 @@ array solve_triangular(const expr& a, const expr& b, const triangular_options& o
   using namespace detail;
   const operand given = operand::square("solve_triangular", a);
   const right_sides sides(given.operation, given.batch, given.matrices, given.matrices.rows(), b);
-  const flaws::found met =
-      check_pivots(options.lower ? given.matrices.transposed() : given.matrices,
-                   {.unit_diagonal = options.unit_diagonal});
-  require_no_flaw(given, met);
-
   block triangle = sides.matching(given.matrices);
   if (options.trans == transposition::transpose) triangle = triangle.transposed();
   if (options.trans == transposition::adjoint) triangle = triangle.adjoint();
   const bool is_lower = options.lower == (options.trans == transposition::none);
+  if (const auto x = tiny_substitution(triangle, is_lower, options.unit_diagonal, sides.values()))
+    return sides.finite_solution(*x);
+
+  const block upper = options.lower ? given.matrices.transposed() : given.matrices;
+  require_no_flaw(given, check_pivots(upper, {.unit_diagonal = options.unit_diagonal}));
   const block x = copy_of(sides.values());
   (is_lower ? solve_lower : solve_upper)(
       triangle, x, options.unit_diagonal ? diagonal_is::ones : diagonal_is::stored);

@@ -265,6 +265,11 @@ TEST(Batches, SmallSystemsAreSolvedInOneLaunch) {
       const cr::array wide = cr::concatenate({a, b(cr::ellipsis, cr::slice{0, 1})}, 2);
       cr::array right_inverses;
       EXPECT_EQ(counted([&] { right_inverses = cr::pinv(wide); }).launches, 1);
+      const cr::array heavy = a + 2 * cr::eye(size, type);
+      cr::array by_upper;
+      EXPECT_EQ(counted([&] { by_upper = cr::solve_triangular(heavy, b); }).launches, 1);
+      const cr::array by_adjoint =
+          cr::solve_triangular(heavy, b, {.trans = cr::transposition::adjoint});
       cr::slogdet_result parts;
       EXPECT_EQ(counted([&] { parts = cr::slogdet(a); }).launches, 1);
       for (const std::int64_t index : {0, 1, 63, 64, 66}) {
@@ -272,6 +277,9 @@ TEST(Batches, SmallSystemsAreSolvedInOneLaunch) {
         EXPECT_TRUE(solves(one, x(index), host_matrix(b(index))));
         EXPECT_TRUE(solves(one, inverses(index), {size, size, 1}));
         EXPECT_TRUE(solves(host_matrix(wide(index)), right_inverses(index), {size, size, 1}));
+        const host_matrix upper = host_matrix(heavy(index)).upper();
+        EXPECT_TRUE(solves(upper, by_upper(index), host_matrix(b(index))));
+        EXPECT_TRUE(solves(upper.adjoint(), by_adjoint(index), host_matrix(b(index))));
         const cr::expr ratio =
             parts.sign(index) * cr::exp(parts.logabsdet(index)) / cr::det(a(index));
         EXPECT_TRUE(all_close(cr::abs(ratio - 1) + 1, doubles{1}, 1e-4));
@@ -346,6 +354,9 @@ TEST(Batches, OfTinySystemsNameTheirFlaws) {
                  "right-hand side holds NaN"));
   EXPECT_TRUE(fails_with([&] { cr::det(with_last({1, 0, 0, 0, 1, 0, 0, 0, NAN})); },
                          "pivot 2 of matrix 19 meets NaN"));
+  EXPECT_TRUE(fails_with(
+      [&] { cr::solve_triangular(with_last({1, 2, 3, 0, 0, 6, 0, 0, 9}), upload({0, 0, 0})); },
+      "pivot 1 of matrix 19 is zero"));
   EXPECT_EQ(cr::det(with_last({1, 2, 3, 2, 4, 6, 0, 0, 1}))(19).item<float>(), 0);
   EXPECT_TRUE(fails_with([&] { cr::qr(with_last({1, 0, 0, 0, 1, NAN, 0, 0, 1})); },
                          "column 2 of matrix 19 holds NaN"));

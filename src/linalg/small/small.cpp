@@ -18,6 +18,7 @@
 #include "linalg/small/shorten.cl.hpp"
 #include "linalg/small/spectra.cl.hpp"
 #include "linalg/small/team.cl.hpp"
+#include "linalg/small/triangular.cl.hpp"
 #include "linalg/small/tridiagonal.cl.hpp"
 #include "linalg/team_largest.cl.hpp"
 
@@ -184,6 +185,18 @@ std::optional<block> small_solve(const block& a, const block& b) {
   return by_elimination(a, b, false);
 }
 std::optional<block> small_inverse(const block& a) { return by_elimination(a, a, true); }
+
+std::optional<block> tiny_substitution(const block& triangle, bool is_lower, bool unit_diagonal,
+                                       const block& b) {
+  if (!is_tiny(triangle) || !has_few_sides(triangle, b)) return std::nullopt;
+  const auto in_order = [&](const block& rows) { return is_lower ? rows : rows.upside_down(); };
+  const block x = b.similar(b.rows(), b.columns());
+  flaws met(triangle);
+  launch({team_cl, triangular_cl}, "tiny_substitute",
+         is_lower ? triangle : triangle.upside_down().mirrored(), met, in_order(b),
+         unit_diagonal ? 1 : 0, in_order(x));
+  return unless_flawed(x, met);
+}
 
 std::optional<block> small_least_squares(block a, block b, double rtol) {
   const std::int64_t n = a.columns();

@@ -26,6 +26,8 @@ void small_determinants(const block& a, flaws& met, const block& values, const b
 /// the general method then names it.
 std::optional<block> small_solve(const block& a, const block& b);
 std::optional<block> small_inverse(const block& a);
+std::optional<block> tiny_substitution(const block& triangle, bool is_lower, bool unit_diagonal,
+                                       const block& b);
 
 /// These also give nothing if a singular value may be below `rtol` times the largest. For the
 /// first, `a` can have any number of rows.
