@@ -88,7 +88,8 @@ std::string function_library::truth(int width) {
   if (width == 1) return "(uchar)";
   std::string name = fmt::format("truth{}", width);
   if (is_new(name)) {
-    source_ += fmt::format("#define {}(condition) convert_uchar{}(-(condition))\n", name, width);
+    source_ +=
+        fmt::format("#define {}(condition) CONVERT_LANES(uchar{}, -(condition))\n", name, width);
   }
   return name;
 }
@@ -97,7 +98,7 @@ std::string function_library::holds(dtype element, int width) {
   if (width == 1) return "";
   const std::string mask = type(integer_like(element, dtype::i8), width);
   if (is_new("holds_" + mask)) {
-    source_ += fmt::format("#define holds_{0}(flag) (convert_{0}(flag) != ({0})0)\n", mask);
+    source_ += fmt::format("#define holds_{0}(flag) (CONVERT_LANES({0}, flag) != ({0})0)\n", mask);
   }
   return "holds_" + mask;
 }
@@ -116,10 +117,11 @@ std::string function_library::replacement(std::string_view word, dtype element, 
     const bool by_value = width == 1 && !is_inexact(element);
     return by_value ? fmt::format("({})", type(element)) : "as_" + type(element, width);
   }
-  if (word == "F") return type(itemsize(real_type(element)) == 8 ? dtype::f64 : dtype::f32, width);
+  const dtype floating = itemsize(real_type(element)) == 8 ? dtype::f64 : dtype::f32;
+  if (word == "F") return type(floating, width);
   if (word == "as_F") return "as_" + replacement("F", element, width);
-  if (word == "to_T" || word == "to_F")
-    return "convert_" + replacement(word.substr(3), element, width);
+  if (word == "to_T") return converter(arithmetic_type(element), width);
+  if (word == "to_F") return converter(floating, width);
   if (word == "BITS") return std::to_string(8 * itemsize(element));
   if (word == "make_T") return maker(element, width);
   if (word == "ANY") return width == 1 ? "" : "any";
@@ -205,14 +207,22 @@ std::string function_library::function(const operation& op, dtype element, int w
       element, width);
 }
 
+std::string function_library::converter(dtype target, int width) {
+  const std::string name = type(target, width);
+  if (width == 1) return fmt::format("({})", name);
+  if (is_new("cast_" + name))
+    source_ += fmt::format("#define cast_{0}(lanes) CONVERT_LANES({0}, lanes)\n", name);
+  return "cast_" + name;
+}
+
 std::string function_library::convert(const value& source, dtype target) {
-  if (source.width == 1) return fmt::format("({})({})", type(target), source.text);
-  return fmt::format("convert_{}({})", type(target, source.width), source.text);
+  return fmt::format("{}({})", converter(target, source.width), source.text);
 }
 
 std::string function_library::half_conversion(std::string_view name, std::string_view text,
                                               dtype element, int width) {
   std::string filled = replace_all(text, "HALVES", type(dtype::u16, width));
+  filled = replace_all(filled, "TO_FLOATS", converter(dtype::f32, width));
   filled = replace_all(filled, "SUFFIX", lanes_suffix(width));
   filled = replace_all(filled, "LANE_COUNT", std::to_string(width));
   filled = replace_all(filled, "FIRST_LANES", std::string_view("s01234567").substr(0, 1 + width));

@@ -81,6 +81,7 @@ class function_library {
   std::string maker(dtype element, int width);
   std::string truth(int width);
   std::string holds(dtype element, int width);
+  std::string converter(dtype target, int width);
   std::string convert(const value& source, dtype target);
 
   std::string source_;

@@ -3,3 +3,11 @@
 #define ROLLED _Pragma("unroll 1")
 // For CPUs, whose gathers and scatters are slower than a few loads and stores.
 #define SCALAR_LOOP _Pragma("clang loop vectorize(disable)")
+
+// PoCL's own conversions take vectors apart.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define CONVERT_LANES(type, lanes) __builtin_convertvector(lanes, type)
+#else
+#define CONVERT_LANES(type, lanes) CONVERTER_TO(type)(lanes)
+#define CONVERTER_TO(type) convert_##type
+#endif

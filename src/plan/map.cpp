@@ -23,7 +23,9 @@ int width_for(const stage& out) {
            !out.is_loaded(*value);
   });
   const bool has_complex = std::ranges::any_of(nodes, is_complex, &node::type);
-  const bool doubles = waits && nodes.size() <= 32 && !has_complex && !out.device().gpu_skeletons;
+  const auto vectors =
+      std::ranges::count_if(nodes, [](const node* value) { return value->size > 1; });
+  const bool doubles = waits && vectors <= 32 && !has_complex && !out.device().gpu_skeletons;
   return std::min(out.natural_width() * (doubles ? 2 : 1), 16);
 }
 

@@ -1,5 +1,6 @@
 #include "array/types.hpp"
 
+#include <bit>
 #include <cmath>
 
 namespace {
@@ -47,6 +48,23 @@ TEST(Types, EveryHalfLoadsExactlyAndStoresToTheNearestEven) {
   std::ranges::transform(between, expected.begin(),
                          [](float number) { return static_cast<float>(cr::half(number)); });
   EXPECT_TRUE(all_close(cr::astype(cr::from_host(between), f16), expected));
+}
+
+// As floats, these would be exactly halfway.
+TEST(Types, DoublesRoundToHalvesOnce) {
+  if (!has_f64()) GTEST_SKIP() << "the device has no f64";
+  doubles given{1e300, -1e-300, NAN};
+  doubles expected{INFINITY, -0.0, NAN};
+  const auto value_of = [](int bits) -> double {
+    return static_cast<float>(std::bit_cast<cr::half>(static_cast<std::uint16_t>(bits)));
+  };
+  for (int bits = 0; bits < 0x7bff; bits += 7) {
+    const double halfway = (value_of(bits) + value_of(bits + 1)) / 2;
+    given.insert(given.end(), {std::nextafter(halfway, 0), -std::nextafter(halfway, 1e9), halfway});
+    expected.insert(expected.end(),
+                    {value_of(bits), -value_of(bits + 1), value_of(bits + (bits % 2))});
+  }
+  EXPECT_TRUE(all_close(cr::astype(cr::from_host(given), f16), expected, 0));
 }
 
 TEST(Types, ResultsHaveNumPysTypes) {

@@ -2,7 +2,7 @@
 #define WORDS (TILE / 32 / GROUP_SIZE)
 
 INLINE uint word_at(__global const uchar* bytes, const index_t word) {
-  const uint4 parts = convert_uint4(((__global const uchar4*)bytes)[word]);
+  const uint4 parts = CONVERT_LANES(uint4, ((__global const uchar4*)bytes)[word]);
   return parts.x | parts.y << 8 | parts.z << 16 | parts.w << 24;
 }
 

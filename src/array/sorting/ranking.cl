@@ -2,7 +2,7 @@
 // branches.
 #define LANES 16
 #define FEW 8
-#define IS(holds) convert_int16(holds)
+#define IS(holds) CONVERT_LANES(int16, holds)
 
 // A key's place is the number of keys that go before it.
 INLINE void rank_all(KEY keys[][LANES], int origins[][LANES], const int length) {

@@ -21,7 +21,7 @@ typedef JOIN(T_real, WIDTH) run_t;
 // The run from row i on, with zeros outside a range of rows.
 INLINE run_t within(const run_t run, const int i, const int first, const int end) {
   const JOIN(int, WIDTH) rows = PLACES / (WIDTH / LANES) + i;
-  return JOIN(convert_, JOIN(REAL_BITS, WIDTH))(rows >= first & rows < end) ? run : (run_t)0;
+  return CONVERT_LANES(JOIN(REAL_BITS, WIDTH), rows >= first & rows < end) ? run : (run_t)0;
 }
 
 INLINE T_real sum_of(const run_t run) {

@@ -16,7 +16,7 @@ KERNEL shorten(BLOCK(source), FLAWS, BLOCK(b), BLOCK(shorter)) {
     normalise_columns(a, tally, divisors, m, shorter.columns, batch, first_flaws);
     triangularise(a, reflectors, tally, m, n, shorter.columns);
     OWN_COLUMNS(i, 0, n)
-    OWN_ROWS(c, 0, shorter.columns) AT(shorter, PART(pieces) * n + i, c) =
-        UPPER(a, i, c) * divisors[c];
+    OWN_ROWS(c, 0, shorter.columns)
+    AT(shorter, PART(pieces) * n + i, c) = UPPER(a, i, c) * divisors[c];
   }
 }
