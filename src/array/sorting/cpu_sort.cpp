@@ -26,7 +26,16 @@ void sort_each_row(kernel_writer& kernel, sort_passes& passes, std::string_view 
 void rank_keys(sort_passes& passes) {
   kernel_writer kernel(passes.out, "rank_keys");
   kernel.define("LONGEST", short_row);
-  sort_each_row(kernel, passes, ranking_cl, 16);
+  constexpr std::int64_t few = 8;
+  const bool keeps_few = passes.request.keep <= few && passes.length > few;
+  // Those few must fit the registers.
+  const int lanes =
+      (keeps_few || passes.length <= few) && passes.out.device().vector_bytes < 64 ? 8 : 16;
+  kernel.define("FEW", few);
+  kernel.define("KEEPS_FEW", keeps_few ? 1 : 0);
+  kernel.define("LANES", lanes);
+  kernel.define("PLACES", kernel.library().type(dtype::i32, lanes));
+  sort_each_row(kernel, passes, ranking_cl, lanes);
 }
 
 void insert_keys(sort_passes& passes) {
