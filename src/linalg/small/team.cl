@@ -11,9 +11,13 @@
 #define SHARER 0
 #define MEET()
 #define EACH(i, first, end) UNROLLED for (int i = 0; i < ROOM; ++i) if (i >= (first) && i < (end))
+#if SPILLS  // A CPU's registers are too few, so unrolling outer loops would only slow the build.
+#define STEPS(i, first, end) ROLLED for (int i = (first); i < (end); ++i)
+#else
 #define STEPS(i, first, end) EACH(i, first, end)
-#define SHARE(i, first, end) EACH(i, first, end)
-#define OWN_COLUMNS(c, first, end) EACH(c, first, end)
+#endif
+#define SHARE(i, first, end) STEPS(i, first, end)
+#define OWN_COLUMNS(c, first, end) STEPS(c, first, end)
 #define OWN_ROWS(i, first, end) EACH(i, first, end)
 #define RUNS(i, first, end, sharer, sharers) EACH(i, first, end)
 // Registers need constant indices, so they try each place where the index may point.
