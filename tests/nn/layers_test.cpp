@@ -108,6 +108,15 @@ TEST(Conv, StridesShareAProgramOnAGpu) {
   EXPECT_EQ(source(6, 1), source(14, 2));
 }
 
+TEST(Conv, PackingTheWeightsChangesNoResultAndSparesALaunch) {
+  const cr::array x = upload(random_values(19L * 21 * 3), {1, 3, 19, 21});
+  const cr::array weights = upload(random_values(11L * 27), {11, 3, 3, 3});
+  const cr::array packed = cr::pack_conv_weights(weights);
+  cr::array result;
+  EXPECT_EQ(support::counted([&] { result = cr::conv(x, packed); }).launches, 1);
+  EXPECT_EQ(cr::array(cr::conv(x, weights)).to_host<float>(), result.to_host<float>());
+}
+
 TEST(Conv, TakesLongLinesAndWideWindows) {
   expect_right({{2, 12, 1009}, {19, 12, 3}, 2, 1, 3, 1}, true);
   expect_right({{1, 4, 7001}, {3, 4, 2}, 1, 6990, 1, 0}, true);
