@@ -1,13 +1,13 @@
 #include "claret/tune.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
 #include "claret/claret.hpp"
 #include "dense/matmul.hpp"
 #include "dense/winners.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/stopwatch.hpp"
 
 namespace claret {
 namespace {
@@ -15,11 +15,8 @@ namespace {
 using detail::fail;
 using detail::product_size;
 using detail::shape_class;
+using detail::stopwatch;
 using detail::tiling;
-
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 // A product of the class, sized to the device.
 product_size typical_size(const device_info& device, shape_class shapes) {
@@ -54,10 +51,10 @@ class trial {
 
     constexpr double batch_seconds = 0.02;
     const auto seconds_each = [&](std::int64_t calls) {
-      const double start = now();
+      const stopwatch time;
       for (std::int64_t call = 0; call < calls; ++call) run();
       a_.device().wait();
-      return (now() - start) / static_cast<double>(calls);
+      return time.seconds() / static_cast<double>(calls);
     };
     const auto calls = std::lround(std::ceil(batch_seconds / seconds_each(1)));
     const double seconds =
@@ -80,7 +77,7 @@ class trial {
   int factor_ = 0;
 };
 
-tuned_product search(const device& target, dtype type, shape_class shapes, double deadline,
+tuned_product search(const device& target, dtype type, shape_class shapes, double seconds,
                      const tune_options& options) {
   constexpr double least_gain = 1.03;  // Less is as likely to be noise.
   const product_size size = typical_size(target.info(), shapes);
@@ -90,6 +87,7 @@ tuned_product search(const device& target, dtype type, shape_class shapes, doubl
                       .shapes = std::string(name_of(shapes)),
                       .size = {size.rows, size.columns, size.depth},
                       .candidates = static_cast<int>(list.size())};
+  const stopwatch time;
   trial product(target, type, size);
   tiling best;
   for (const tiling& tile : list) {
@@ -103,7 +101,7 @@ tuned_product search(const device& target, dtype type, shape_class shapes, doubl
       found.best_rate = rate;
     }
     if (options.on_progress) options.on_progress(found);
-    if (now() > deadline) break;
+    if (time.seconds() > seconds) break;
   }
   // The default alone says nothing against the winner of an earlier, longer search.
   if (found.best_rate > 0 && found.tried > 1) store_winner(target.info(), type, shapes, best);
@@ -133,11 +131,11 @@ tune_result tune(const tune_options& options, const device& target) {
   for (int shapes = 0; shapes < classes; ++shapes) {
     for (const dtype type : types) searches.emplace_back(type, static_cast<shape_class>(shapes));
   }
-  const double end = now() + options.seconds;
+  const stopwatch time;
   for (auto left = static_cast<double>(searches.size()); const auto& [type, shapes] : searches) {
-    if (now() > end) break;
-    result.products.push_back(
-        search(target, type, shapes, now() + ((end - now()) / left--), options));
+    const double seconds = options.seconds - time.seconds();
+    if (seconds < 0) break;
+    result.products.push_back(search(target, type, shapes, seconds / left--, options));
   }
   return result;
 }

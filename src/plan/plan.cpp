@@ -1,12 +1,12 @@
 #include "plan/plan.hpp"
 
-#include <chrono>
 #include <set>
 
 #include "graph/number.hpp"
 #include "runtime/kernel_signature.hpp"
 #include "runtime/lru_cache.hpp"
 #include "runtime/parallel_builds.hpp"
+#include "runtime/stopwatch.hpp"
 
 namespace claret::detail {
 namespace {
@@ -119,11 +119,11 @@ std::vector<double> plan::time_steps(device_state& device, frame slots) {
   std::vector<double> seconds;
   for (std::size_t index = 0; index < prepared_.size(); ++index) {
     const auto time_of = [&](int launches) {
-      const auto start = std::chrono::steady_clock::now();
+      const stopwatch time;
       for (int count = 0; count < launches; ++count)
         launch(device, slots, lowered_.steps[index], prepared_[index].kernel.get());
       check(device.queue().call(clFinish), "wait for the device");
-      return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      return time.seconds();
     };
     time_of(1);
     seconds.push_back(time_of(repeats) / repeats);

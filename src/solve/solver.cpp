@@ -9,6 +9,7 @@
 #include "graph/elementwise.hpp"
 #include "graph/number.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/stopwatch.hpp"
 #include "solve/across.hpp"
 #include "solve/stages.hpp"
 

@@ -2,6 +2,7 @@
 
 #include "claret/creation.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/stopwatch.hpp"
 #include "solve/across.hpp"
 #include "solve/options.hpp"
 #include "sparse/matrix_state.hpp"
