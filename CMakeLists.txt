@@ -1,13 +1,19 @@
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 4.4)
 project(claret VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Fused array mathematics, linear algebra and FFT on any OpenCL device")
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "claret needs GCC 16 or newer, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+
 option(CLARET_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(CLARET_BUILD_BENCHMARKS "Build the benchmarks, which need the peer libraries" OFF)
+option(CLARET_UNITY_BUILD "Compile the files of each folder as one" ON)
 
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # There are none, and looking would preprocess each file twice.
 
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
@@ -28,10 +34,11 @@ file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${kernel_patterns})
 add_library(claret SHARED ${sources})
 add_library(claret::claret ALIAS claret)
 claret_configure(claret)
+claret_join_folders(claret)
 claret_precompile(claret)
-# GCC 12 cannot compile Eigen's prefetches without optimisation after a precompiled header.
+# GCC cannot compile Eigen's prefetches without optimisation after a precompiled header.
 set_source_files_properties(src/solve/direct.cpp src/solve/eigen/host_eigen.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON)
+  SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 claret_embed_kernels(claret ${kernels})
 target_include_directories(claret PRIVATE src PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -44,6 +51,7 @@ set_target_properties(claret PROPERTIES VERSION ${PROJECT_VERSION}
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(claret_cli ${cli_sources})
 claret_configure(claret_cli)
+claret_join_folders(claret_cli)
 target_include_directories(claret_cli PRIVATE src)
 target_compile_definitions(claret_cli PRIVATE CLARET_VERSION="${PROJECT_VERSION}")
 target_link_libraries(claret_cli PRIVATE claret CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -10,6 +10,7 @@ file(GLOB mpi_sources CONFIGURE_DEPENDS src/mpi/*.cpp)
 add_library(claret_mpi SHARED ${mpi_sources})
 add_library(claret::mpi ALIAS claret_mpi)
 claret_configure(claret_mpi)
+claret_join_folders(claret_mpi)
 target_include_directories(claret_mpi PRIVATE src)
 target_link_libraries(claret_mpi PUBLIC claret MPI::MPI_CXX PRIVATE fmt::fmt Eigen3::Eigen)
 set_target_properties(claret_mpi PROPERTIES EXPORT_NAME mpi VERSION ${PROJECT_VERSION}

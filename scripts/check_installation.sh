@@ -4,7 +4,7 @@
 # Usage: make deb && scripts/check_installation.sh [COMPILER]...
 set -euo pipefail
 cd "$(dirname "$0")/.."
-(($# > 0)) || set -- g++ clang++
+(($# > 0)) || set -- g++ clang++-22
 repository=$PWD
 work=$(mktemp --directory)
 trap 'rm -rf "$work"' EXIT
@@ -32,7 +32,7 @@ for compiler in "$@"; do
 
   echo "== $compiler: pkg-config"
   for example in black_scholes heat_equation stencil wiener_deconvolution digits; do
-    "$compiler" -std=c++20 -Wall -Wextra -Werror "$example.cpp" "${flags[@]}" -o "$work/example"
+    "$compiler" -std=c++23 -Wall -Wextra -Werror "$example.cpp" "${flags[@]}" -o "$work/example"
     "$work/example" || (($? == 77))
   done
 

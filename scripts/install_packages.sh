@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Installs the missing Debian or Ubuntu packages of the named groups.
+# Installs the missing Debian or Ubuntu packages of the named groups. GCC and CMake are the user's own.
 set -euo pipefail
 
 declare -A groups=(
-  [build]="g++ cmake ninja-build pkg-config ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
+  [build]="ninja-build pkg-config ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
     libfmt-dev libeigen3-dev zlib1g-dev libxxhash-dev libcli11-dev nlohmann-json3-dev
     libonnx-dev libprotobuf-dev libopenmpi-dev openmpi-bin"
   [deb]="dpkg-dev file"

@@ -8,7 +8,6 @@
 #include "runtime/lru_cache.hpp"
 
 namespace claret::detail {
-namespace {
 
 // A function's plan for one form of its arguments.
 class recording {
@@ -63,6 +62,8 @@ class recording {
   frame captured_;
 };
 
+namespace {
+
 // A recording holds its devices, so their addresses cannot be taken over while it is cached.
 digest form_of(std::span<const node_ptr> arguments) {
   thread_local std::vector<std::int64_t> key;
@@ -74,8 +75,8 @@ digest form_of(std::span<const node_ptr> arguments) {
                            argument->offset, argument->shape.size()});
     const auto [batches, channels, rows, columns] = argument->image;
     key.insert(key.end(), {batches, channels, rows, columns});
-    key.insert(key.end(), argument->shape.begin(), argument->shape.end());
-    key.insert(key.end(), argument->strides.begin(), argument->strides.end());
+    key.append_range(argument->shape);
+    key.append_range(argument->strides);
   }
   return digest_of(key);
 }

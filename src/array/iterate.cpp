@@ -68,7 +68,7 @@ struct traced_step : step_graph {
           to_string(value->shape), value->device == before.device ? "" : " on another device");
     }
     if (&plain_source(*value) != value.get()) value = value->inputs.front();
-    if (is_leaf(*value) || value->image || std::ranges::find(outputs, value) != outputs.end())
+    if (is_leaf(*value) || value->image || std::ranges::contains(outputs, value))
       value = make_copy(std::move(value));
     outputs.push_back(std::move(value));
     fields.push_back(field);
@@ -143,7 +143,7 @@ arrays own_state(arrays start, const traced_step& traced, const stop_test& stop)
   std::vector<expr> wanted;
   for (int field = 0; field < std::ssize(start); ++field) {
     const node_ptr& value = start[field].node();
-    const bool is_written = std::ranges::find(traced.fields, field) != traced.fields.end();
+    const bool is_written = std::ranges::contains(traced.fields, field);
     const bool is_shared =
         value.use_count() > 1 || value->storage.use_count() > 1 || value->storage->is_adopted();
     wanted.push_back(value->is_plain_buffer() && !(is_written && is_shared) ? expr(value)

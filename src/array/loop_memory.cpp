@@ -134,7 +134,7 @@ buffer_ptr loop_memory::final_storage(int field, std::int64_t steps) const {
   const place& last = places_[field][steps % 2];
   if (!in_arena_) return last.storage;
   const node& start = *state_[field].node();
-  if (std::ranges::count(step_.fields, field) > 0) copy(last, {start.storage}, start.bytes());
+  if (std::ranges::contains(step_.fields, field)) copy(last, {start.storage}, start.bytes());
   return start.storage;
 }
 

@@ -28,7 +28,7 @@ axis_flags axes_of(std::string_view operation, const dims& axes, const dims& sha
 
 dims all_axes(const expr& a) {
   dims axes = a.shape();
-  std::iota(axes.begin(), axes.end(), 0);
+  std::ranges::iota(axes, 0);
   return axes;
 }
 

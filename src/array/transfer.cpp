@@ -1,5 +1,6 @@
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "claret/array.hpp"
 #include "claret/host_buffer.hpp"
@@ -37,7 +38,7 @@ scalar read_scalar(dtype type, const std::byte* bytes) {
                                       read_as<double>,
                                       read_as<std::complex<float>>,
                                       read_as<std::complex<double>>};
-  return readers.at(static_cast<std::size_t>(type))(bytes);
+  return readers.at(std::to_underlying(type))(bytes);
 }
 
 node_ptr new_array(const detail::device_ptr& device, dtype type, const dims& shape) {

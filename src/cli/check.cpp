@@ -127,7 +127,7 @@ command check_command() {
           [given](const common_options& common) { return check(*given, common); }};
 }
 
-const registration registered(check_command);
+const registration registered_check(check_command);
 
 }  // namespace
 }  // namespace claret::cli

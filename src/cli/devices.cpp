@@ -50,7 +50,7 @@ command devices_command() {
           list_devices};
 }
 
-const registration registered(devices_command);
+const registration registered_devices(devices_command);
 
 }  // namespace
 }  // namespace claret::cli

@@ -43,7 +43,7 @@ nmf_result factorise(const nmf_arguments& given, nmf_options options, const devi
 }
 
 void report(const nmf_result& result, nmf_loss loss, double seconds, bool as_json) {
-  const std::string& device = result.w.device().name();
+  const std::string device = result.w.device().name();
   const std::int64_t rows = result.w.shape()[0];
   const std::int64_t rank = result.w.shape()[1];
   const std::int64_t columns = result.h.shape()[1];
@@ -110,7 +110,7 @@ command nmf_command() {
           [given](const common_options& common) { return run_nmf(*given, common); }};
 }
 
-const registration registered(nmf_command);
+const registration registered_nmf(nmf_command);
 
 }  // namespace
 }  // namespace claret::cli

@@ -137,7 +137,7 @@ command solve_command() {
       [given](const common_options& common) { return run_solve(*given, common); }};
 }
 
-const registration registered(solve_command);
+const registration registered_solve(solve_command);
 
 }  // namespace
 

@@ -78,7 +78,7 @@ command tune_command() {
           [given](const common_options& common) { return run_tune(*given, common); }};
 }
 
-const registration registered(tune_command);
+const registration registered_tune(tune_command);
 
 }  // namespace
 }  // namespace claret::cli

@@ -129,7 +129,7 @@ std::string function_library::replacement(std::string_view word, dtype element, 
   if (word == "HOLDS") return holds(element, width);
   if (word[0] == '$') return function(word.substr(1), element, width);
   if (word[0] == '@') return function(word.substr(1), real_type(element), width);
-  const bool is_float = is_digit(word[0]) && word.find('.') != std::string_view::npos;
+  const bool is_float = is_digit(word[0]) && word.contains('.');
   const bool single = real_type(element) != dtype::f64 && word.back() != 'f';
   return std::string(word) + (is_float && single ? "f" : "");
 }
@@ -197,7 +197,7 @@ std::string function_library::function(const operation& op, dtype element, int w
     parameters.push_back(fmt::format("{} {:c}", is_condition ? boolean : "T", 'a' + index));
   }
   std::string body = fmt::format("{}\n", formula);
-  if (formula.find("return") == std::string_view::npos) {
+  if (!formula.contains("return")) {
     body = op.rule == typing::predicate ? fmt::format(" return TRUTH({}); ", formula)
                                         : fmt::format(" return {}; ", formula);
   }

@@ -156,7 +156,7 @@ void kernel_writer::launch(std::string_view skeleton_text, const grid& range) {
   std::string generated = once_.begin() + hooks_ + end;
   if (prefers_sharing_) parameters_.separate_sizes(generated);
 
-  entry_point entry(parameters_, out_.draft(), skeleton_text.find("BEGIN()") != std::string::npos);
+  entry_point entry(parameters_, out_.draft(), skeleton_text.contains("BEGIN()"));
   define("KERNEL_PARAMETERS", fmt::format("{}", fmt::join(entry.declarations, ", ")));
   define("MAKE_POINTERS", entry.pointers);
 

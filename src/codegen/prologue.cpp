@@ -113,10 +113,10 @@ std::string prologue::begin() {
     lines.emplace_back("state->shared = team_memory");
   }
   for (const std::vector<std::string>* phase : {&gathering_, &finishing_}) {
-    lines.insert(lines.end(), phase->begin(), phase->end());
+    lines.append_range(*phase);
     if (!phase->empty()) lines.emplace_back("BARRIER_IF(true)");
   }
-  lines.insert(lines.end(), reading_.begin(), reading_.end());
+  lines.append_range(reading_);
   if (!guarding.empty()) lines.push_back(guarding.back());
   lines.emplace_back("begin_hook(CONTEXT)");
   return fmt::format(

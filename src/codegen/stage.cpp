@@ -19,7 +19,7 @@ const member* stage::find(const node& value) const {
 }
 
 bool stage::has(role part) const {
-  return std::ranges::find(group_.members, part, &member::role) != group_.members.end();
+  return std::ranges::contains(group_.members, part, &member::role);
 }
 
 bool stage::folds() const {

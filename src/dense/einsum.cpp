@@ -21,7 +21,6 @@ constexpr std::string_view unnamed = "0123456789:;";
 static_assert(unnamed.size() == max_rank);
 
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-bool has(std::string_view labels, char label) { return labels.find(label) != std::string::npos; }
 
 template <class Predicate>
 std::string those(std::string labels, const Predicate& holds) {
@@ -64,7 +63,7 @@ class contraction {
     sum_unshared(b, a.labels, type);
 
     const auto in = [](const std::string& labels) {
-      return [&labels](char label) { return has(labels, label); };
+      return [&labels](char label) { return labels.contains(label); };
     };
     const std::string shared = those(a.labels, in(b.labels));
     const std::string batch = those(output_, in(shared));
@@ -129,8 +128,7 @@ class contraction {
   }
 
   std::string named_output(const std::string& text) const {
-    if (hidden_ > 0 && text.find(ellipsis) == std::string::npos)
-      refuse("the result needs a ... too");
+    if (hidden_ > 0 && !text.contains(ellipsis)) refuse("the result needs a ... too");
     std::string labels = spelled_out(text, hidden_);
     for (const char label : labels) {
       if (!extents_.contains(label)) refuse("no operand has the result's {}", label);
@@ -163,7 +161,9 @@ class contraction {
   }
 
   void sum_unshared(term& each, const std::string& other, dtype type) const {
-    const auto is_needed = [&](char label) { return has(other, label) || has(output_, label); };
+    const auto is_needed = [&](char label) {
+      return other.contains(label) || output_.contains(label);
+    };
     dims axes;
     for (int axis = 0; axis < std::ssize(each.labels); ++axis) {
       if (!is_needed(each.labels[axis])) axes.push_back(axis);

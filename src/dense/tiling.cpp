@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "dense/nvidia/units.hpp"
 #include "dense/winners.hpp"
@@ -124,12 +125,12 @@ tiling with_full_rounds(tiling tile, dtype type, const device_info& device,
 
 std::string_view name_of(method way) {
   constexpr std::array names{"direct", "blocks", "dots", "tiles", "warps", "stream", "pipeline"};
-  return names.at(static_cast<std::size_t>(way));
+  return names.at(std::to_underlying(way));
 }
 
 std::string_view name_of(shape_class shapes) {
   constexpr std::array names{"large", "medium", "small", "tall", "wide"};
-  return names.at(static_cast<std::size_t>(shapes));
+  return names.at(std::to_underlying(shapes));
 }
 
 std::int64_t tiling::group_size() const {

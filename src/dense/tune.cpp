@@ -120,7 +120,7 @@ tune_result tune(const tune_options& options, const device& target) {
   std::vector<dtype> types{dtype::f32, dtype::f16};
   if (info.f64) types.insert(types.begin() + 1, dtype::f64);
   for (const dtype type : options.types) {
-    if (std::ranges::find(types, type) == types.end()) {
+    if (!std::ranges::contains(types, type)) {
       fail("tune: {} is not among the real floating types of \"{}\"", name_of(type), info.name);
     }
   }

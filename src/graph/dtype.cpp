@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <ostream>
+#include <utility>
 
 namespace claret {
 namespace {
@@ -34,7 +35,7 @@ constexpr std::array<dtype_row, 14> dtype_table{{
     {"c128", 16, complex},
 }};
 
-const dtype_row& row(dtype type) { return dtype_table[static_cast<std::size_t>(type)]; }
+const dtype_row& row(dtype type) { return dtype_table[std::to_underlying(type)]; }
 
 // The first type of `kind` with parts of at least `bytes`; f64 stands in for a 128-bit integer.
 dtype narrowest(dtype_kind kind, std::size_t bytes) {

@@ -42,8 +42,7 @@ node::~node() {
   while (!pending.empty()) {
     const node_ptr last = std::move(pending.back());
     pending.pop_back();
-    if (last.use_count() == 1)
-      pending.insert(pending.end(), last->inputs.begin(), last->inputs.end());
+    if (last.use_count() == 1) pending.append_range(last->inputs);
   }
 }
 

@@ -73,7 +73,7 @@ void traversal::add(const node_ptr& value) {
   key_.push_back(static_cast<std::int64_t>(n.kind) | (static_cast<std::int64_t>(n.type) << 8) |
                  (std::int64_t{n.shape.size()} << 16) | (std::int64_t{n.axis} << 24) |
                  (std::int64_t{n.image ? 1 : 0} << 39) | (std::ssize(n.inputs) << 40));
-  key_.insert(key_.end(), n.shape.begin(), n.shape.end());
+  key_.append_range(n.shape);
   for (const node_ptr& input : n.inputs) {
     const int number = number_of(*input);
     --outside_holders_[number];
@@ -92,7 +92,7 @@ void traversal::add(const node_ptr& value) {
 }
 
 void traversal::add_layout(const node& value) {
-  key_.insert(key_.end(), value.strides.begin(), value.strides.end());
+  key_.append_range(value.strides);
   if (value.kind == node_kind::view) {
     key_.push_back(value.offset);
     return;

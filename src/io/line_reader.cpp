@@ -62,7 +62,7 @@ std::optional<std::string_view> line_reader::next() {
   for (const auto& [start, cause] : other_formats) {
     if (line.starts_with(start)) refuse_with(cause);
   }
-  if (line.substr(0, line.find_last_not_of(" \t\r") + 1).find('\r') != std::string_view::npos)
+  if (line.substr(0, line.find_last_not_of(" \t\r") + 1).contains('\r'))
     refuse("lines must end in a line feed, not in a carriage return alone");
   return line.substr(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }

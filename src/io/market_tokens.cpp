@@ -38,7 +38,7 @@ void market_tokens::read_unusual(std::string_view what, double& value) {
   if (status == std::errc::invalid_argument || stop != text.data() + text.size())
     lines_.refuse("{} is {}, which is not a number", what, quoted_excerpt(written));
   if (status == std::errc()) return;
-  if (text.find("e-") == std::string::npos)
+  if (!text.contains("e-"))
     lines_.refuse("{} is {}, which is beyond the range of a double", what, quoted_excerpt(written));
   value = text.starts_with('-') ? -0.0 : 0.0;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ostream>
 #include <span>
+#include <utility>
 
 #include "claret/matrix_market.hpp"
 #include "io/market_parser.hpp"
@@ -116,7 +117,7 @@ void require_mirror(const Element& element, std::int64_t row, std::int64_t colum
   if (kind == symmetry::general) return;
   if (element(column, row) == detail::mirrored(element(row, column), kind)) return;
   fail("write_matrix_market: the matrix is not {} at row {}, column {}",
-       detail::symmetry_names.at(static_cast<std::size_t>(kind)), row, column);
+       detail::symmetry_names.at(std::to_underlying(kind)), row, column);
 }
 
 void require_square(const dims& shape, symmetry kind) {

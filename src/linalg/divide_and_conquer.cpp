@@ -22,7 +22,7 @@ using indices = std::vector<std::int32_t>;
 
 indices ascending_order(std::span<const double> values) {
   indices order(values.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](std::int32_t index) { return values[index]; });
   return order;
 }
@@ -75,7 +75,7 @@ void place_roots(const deflation& left, std::span<const double> roots, std::span
   }
   const auto add = [&](indices part, std::size_t room) {
     part.resize(room);
-    table.insert(table.end(), part.begin(), part.end());
+    table.append_range(part);
   };
   add(ascending_order(d), d.size());
   add(root_in, d.size());

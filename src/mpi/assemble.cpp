@@ -103,7 +103,7 @@ struct split_rows {
           std::memmove(&rows.values[interior.indices.size() * item], bytes.data(), item);
           interior.add(column - own.first);
         } else {
-          boundary_values.insert(boundary_values.end(), bytes.begin(), bytes.end());
+          boundary_values.append_range(bytes);
           boundary.add(std::ranges::lower_bound(ghosts, column) - ghosts.begin());
           mirrors.add(first_row + row, column, value);
         }

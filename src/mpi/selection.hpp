@@ -13,7 +13,7 @@ namespace claret::mpi::detail {
 inline sparse_matrix selection(std::span<const std::int32_t> picked, std::int64_t columns,
                                const device& home) {
   std::vector<std::int32_t> offsets(picked.size() + 1);
-  std::iota(offsets.begin(), offsets.end(), 0);
+  std::ranges::iota(offsets, 0);
   return sparse_matrix::from_canonical_csr({picked.size(), columns}, from_host(offsets, home),
                                            from_host(picked, home),
                                            from_host(std::vector(picked.size(), 1.0F), home));

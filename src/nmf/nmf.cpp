@@ -204,7 +204,8 @@ nmf_side dense_side(const array& v, bool is_transposed) {
 // with it. That needs V in both orientations, so it is done only where memory is plentiful.
 void add_joint_products(problem& given) {
   const array& v = given.v.values;
-  const device_info& device = v.device().info();
+  const device home = v.device();
+  const device_info& device = home.info();
   constexpr std::int64_t least_size = 1 << 16;
   const std::int64_t bytes = v.size() * static_cast<std::int64_t>(itemsize(v.dtype()));
   if (!device.gpu_skeletons || v.size() < least_size || 8 * bytes > device.global_memory) return;

@@ -86,7 +86,7 @@ dtype stored_type(dtype type, precision mode) {
 std::string choice_of(const node& op, const std::string& key,
                       std::initializer_list<std::string_view> choices) {
   std::string given = op.text(key, std::string(*choices.begin()));
-  if (std::ranges::find(choices, given) == choices.end())
+  if (!std::ranges::contains(choices, given))
     reject("the attribute '{}' is '{}', and not one of {}", key, given, fmt::join(choices, ", "));
   return given;
 }

@@ -33,7 +33,7 @@ class kernel_call {
     for (std::size_t index = 0; index < outputs.size(); ++index)
       arguments.push_back(out(outputs[index], stored_shapes[index], type_));
     const kernel_launch launch = custom_.launch(call_.op, input_shapes);
-    arguments.insert(arguments.end(), launch.numbers.begin(), launch.numbers.end());
+    arguments.append_range(launch.numbers);
     build().launch(launch.range, arguments);
 
     values results;

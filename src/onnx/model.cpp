@@ -59,7 +59,7 @@ class model::state {
 
   std::vector<expr> in_order(const named_inputs& given) const {
     for (const auto& entry : given) {
-      if (std::ranges::count(net_.inputs, entry.first, &port::name) == 0)
+      if (!std::ranges::contains(net_.inputs, entry.first, &port::name))
         reject("the model has no input '{}'; it has {}", entry.first, names_of(net_.inputs));
     }
     std::vector<expr> inputs;

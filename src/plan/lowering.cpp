@@ -41,7 +41,7 @@ std::vector<std::string> labels_in(const fused_group& group, const stage& out) {
   std::vector<std::string> labels;
   for (const node* value : group.inlined) {
     if (!value->label || is_leaf(*value) || out.is_loaded(*value)) continue;
-    if (std::ranges::count(labels, *value->label) == 0) labels.push_back(*value->label);
+    if (!std::ranges::contains(labels, *value->label)) labels.push_back(*value->label);
   }
   return labels;
 }
@@ -172,7 +172,7 @@ class lowerer {
   std::vector<int> result_slots(const cluster& host) {
     if (host.anchor == nullptr) return {};
     std::vector<result_spec> specs{{host.anchor->type, host.anchor->size}};
-    specs.insert(specs.end(), host.terms.extra_results.begin(), host.terms.extra_results.end());
+    specs.append_range(host.terms.extra_results);
     std::vector<int> slots(specs.size(), never);
     for (std::size_t index = host.terms.tail ? 1 : 0; index < specs.size(); ++index) {
       const int operand = index < host.terms.overwrites.size() ? host.terms.overwrites[index] : -1;

@@ -136,7 +136,7 @@ std::shared_ptr<plan> plan_for(device_state& device, traversal& graph,
                                std::span<const node_ptr> outputs, const plan_request& request) {
   std::vector<std::int64_t>& key = graph.key();
   const std::size_t graph_words = key.size();
-  key.insert(key.end(), request.donors.begin(), request.donors.end());
+  key.append_range(request.donors);
   key.insert(key.end(), {std::ssize(request.donors), request.status, device.fusion() ? 1 : 0});
   if (request.arena) {
     for (const node* input : graph.inputs()) key.push_back(input->traced ? 1 : 0);

@@ -180,7 +180,7 @@ std::string instance(std::string_view name, std::string_view forms, const elemen
       default: text += letter;
     }
   }
-  if (text.find('@') == std::string::npos) return text;
+  if (!text.contains('@')) return text;
   return replace_all(text, "@", "__private") + replace_all(text, "@", "__global") +
          replace_all(text, "@", "__local");
 }

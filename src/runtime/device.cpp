@@ -29,7 +29,7 @@ bool matches(const device_info& info, const std::string& selector) {
       selector.find_first_not_of("0123456789") == std::string::npos) {
     return std::stoi(selector) == info.index;
   }
-  return lowercase(info.name).find(selector) != std::string::npos;
+  return lowercase(info.name).contains(selector);
 }
 
 auto merit(const device_info& info) {
@@ -94,7 +94,7 @@ std::string_view name_of(device_type type) {
 }
 
 bool device_info::has_extension(std::string_view extension) const {
-  return std::ranges::find(extensions, extension) != extensions.end();
+  return std::ranges::contains(extensions, extension);
 }
 
 const device_info& device::info() const { return state_->info(); }

@@ -19,9 +19,6 @@ namespace {
 
 constexpr std::string_view mark_prefix = "//claret:line ";
 constexpr std::string_view digits = "0123456789";
-constexpr std::size_t absent = std::string_view::npos;
-
-bool contains(std::string_view text, std::string_view part) { return text.find(part) != absent; }
 
 // Removes the number from the front of `text`, and gives 0 if there is none.
 int take_number(std::string_view& text) {
@@ -65,7 +62,7 @@ std::string_view most_telling(const std::vector<std::string_view>& log) {
   for (const std::string_view word :
        {"not found", "Cannot find", "nresolved", "ndefined", "error", "fatal", "Error", " "}) {
     for (const std::string_view entry : log) {
-      if (contains(entry, word)) return entry;
+      if (entry.contains(word)) return entry;
     }
   }
   return "the compiler gave no reason";
@@ -116,8 +113,8 @@ std::string_view stem_of(std::string_view name) {
 
 std::string missing_definition_hint(const build_report& report, std::string_view code) {
   const std::string& message = report.message;
-  const bool is_undeclared = contains(message, "undeclared") || contains(message, "unknown type") ||
-                             contains(message, "implicit declaration");
+  const bool is_undeclared = message.contains("undeclared") || message.contains("unknown type") ||
+                             message.contains("implicit declaration");
   const std::vector<std::string_view> quoted =
       identifiers_in(std::string_view(message).substr(message.find('\'') + 1));
   if (!is_undeclared || quoted.empty()) return "";
@@ -143,8 +140,8 @@ std::string missing_definition_hint(const build_report& report, std::string_view
 std::string hint_for(const build_report& report) {
   const std::string code = without_comments(report.source);
   const bool has_both =
-      contains(code + report.options, "half4") && contains(code + report.options, "_imagef");
-  if (has_both && (contains(report.message, "half4") || contains(report.message, "_imagef"))) {
+      (code + report.options).contains("half4") && (code + report.options).contains("_imagef");
+  if (has_both && (report.message.contains("half4") || report.message.contains("_imagef"))) {
     return "read_imagef and write_imagef work in float4, also on images of half. Compute in "
            "float4, or use half4 with read_imageh and write_imageh, which need cl_khr_fp16";
   }
@@ -187,7 +184,7 @@ std::string origin_mark(std::string_view file, int line) {
 
 std::string end_of_user_code() { return origin_mark("", 0); }
 
-bool has_user_code(std::string_view source) { return contains(source, mark_prefix); }
+bool has_user_code(std::string_view source) { return source.contains(mark_prefix); }
 
 build_report diagnose(std::string log, std::string source, std::string options) {
   build_report report{.in_user_code = source.empty() || has_user_code(source),

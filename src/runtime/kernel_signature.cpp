@@ -64,8 +64,7 @@ kernel_parameter describe_parameter(cl_kernel kernel, cl_uint index) {
   result.name = queried_text(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME);
   if (result.type.empty()) return result;
   const bool is_pointer = result.type.ends_with('*');
-  if (!is_pointer && result.type.find("image") != std::string::npos &&
-      result.type.ends_with("_t")) {
+  if (!is_pointer && result.type.contains("image") && result.type.ends_with("_t")) {
     result.kind = parameter_kind::image;
     result.type.erase(0, result.type.find("image"));
     result.read_only = argument_info<cl_uint>(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER) ==

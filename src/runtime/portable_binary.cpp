@@ -53,7 +53,7 @@ void require_loadable(cl_device_id device, const program_source& source) {
   // Each version of SPIR-V includes the earlier ones, though drivers may list only their last.
   const auto is_listed = [&] {
     for (std::string later = wanted; later.back() <= '9'; ++later.back()) {
-      if (versions.find(later) != std::string::npos) return true;
+      if (versions.contains(later)) return true;
     }
     return false;
   };

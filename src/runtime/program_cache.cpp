@@ -108,7 +108,7 @@ program_ptr program_cache::load(const digest& key, const program_source& source)
 
 program_ptr program_cache::build(const digest& key, const program_source& source) {
   ++builds_;
-  const bool is_pocl = toolchain_.find("Portable Computing Language") != std::string::npos;
+  const bool is_pocl = toolchain_.contains("Portable Computing Language");
   owned_program program = is_pocl ? compile_with_few_builtins(context_, device_, source) : nullptr;
   if (!program) program = compile(context_, device_, source);
   cl_program handle = program.get();

@@ -5,6 +5,8 @@
 
 namespace claret::detail {
 
+constexpr std::size_t absent = std::string_view::npos;
+
 inline std::string replace_all(std::string_view text, std::string_view word,
                                std::string_view with) {
   std::string result;

@@ -73,7 +73,7 @@ class attempts {
     result_.status = end.status;
     result_.cause = end.cause;
     result_.iterations += end.iterations;
-    result_.history.insert(result_.history.end(), end.history.begin(), end.history.end());
+    result_.history.append_range(end.history);
     if (!result_.x.has_value() || end.residual <= result_.residual) {
       result_.x = std::move(end.x);
       result_.residual = end.residual;

@@ -8,16 +8,17 @@
 namespace claret {
 namespace {
 
-struct entry {
+struct method_row {
   std::string_view name;
   detail::krylov_method run;
 };
 
 // In the order of `solve_method`.
-constexpr std::array methods{entry{"auto", nullptr},          entry{"cg", detail::cg},
-                             entry{"minres", detail::minres}, entry{"bicgstab", detail::bicgstab},
-                             entry{"gmres", detail::gmres},   entry{"fgmres", detail::fgmres},
-                             entry{"lsqr", detail::lsqr},     entry{"direct", nullptr}};
+constexpr std::array methods{
+    method_row{"auto", nullptr},          method_row{"cg", detail::cg},
+    method_row{"minres", detail::minres}, method_row{"bicgstab", detail::bicgstab},
+    method_row{"gmres", detail::gmres},   method_row{"fgmres", detail::fgmres},
+    method_row{"lsqr", detail::lsqr},     method_row{"direct", nullptr}};
 
 }  // namespace
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "claret/elementwise.hpp"
 #include "solve/named.hpp"
@@ -75,9 +76,7 @@ void detail::check_preconditioning(const preconditioner_options& options) {
   require_up_to(max_sparse_size, "fill", options.fill);
 }
 
-std::string_view name_of(preconditioner kind) {
-  return table.at(static_cast<std::size_t>(kind)).name;
-}
+std::string_view name_of(preconditioner kind) { return table.at(std::to_underlying(kind)).name; }
 
 preconditioner preconditioner_named(std::string_view name) {
   return static_cast<preconditioner>(detail::place_named(table, name, "preconditioner"));
@@ -91,7 +90,7 @@ linear_operator make_preconditioner(preconditioner kind, const sparse_matrix& a,
   }
   detail::check_preconditioning(options);
   if (a.rows() == 0) return make_identity(a, options);
-  return table.at(static_cast<std::size_t>(kind)).make(a, options);
+  return table.at(std::to_underlying(kind)).make(a, options);
 }
 
 }  // namespace claret

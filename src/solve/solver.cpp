@@ -69,8 +69,8 @@ solve_result solve_columns(const detail::solver_stages& stages, const array& b, 
     }
     all.residual = std::max(all.residual, one.residual);
     all.iterations += one.iterations;
-    all.history.insert(all.history.end(), one.history.begin(), one.history.end());
-    all.attempts.insert(all.attempts.end(), one.attempts.begin(), one.attempts.end());
+    all.history.append_range(one.history);
+    all.attempts.append_range(one.attempts);
     if (one.status != solve_status::cancelled || column + 1 == b.shape()[1]) continue;
     columns.push_back(zeros({unknowns, b.shape()[1] - column - 1}, b.dtype(), b.device()));
     all.residual = std::max(all.residual, 1.0);

@@ -73,7 +73,8 @@ std::int64_t bitmap_words(const sparse_matrix& b) { return ceil_div(b.columns(),
 
 // The bitmap must fit and be worth clearing, and no row may keep one work-group busy for too long.
 bool suits_bitmap(const sparse_matrix& a, const sparse_matrix& b) {
-  const device_info& device = a.device().info();
+  const device home = a.device();
+  const device_info& device = home.info();
   const std::int64_t words = bitmap_words(b);
   const std::int64_t longest = a.state().pattern->longest_row();
   return device.gpu_skeletons && longest > ways && b.nnz() > 0 &&

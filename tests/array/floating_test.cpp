@@ -224,7 +224,7 @@ std::pair<cr::array, cr::array> pairs_of(const doubles& values, cr::dtype type) 
   doubles right;
   for (const double a : values) {
     left.insert(left.end(), values.size(), a);
-    right.insert(right.end(), values.begin(), values.end());
+    right.append_range(values);
   }
   return {upload(left, type), upload(right, type)};
 }
@@ -305,3 +305,7 @@ INSTANTIATE_TEST_SUITE_P(Elementwise, Complex, testing::Values(cr::dtype::c64, c
                          type_name);
 
 }  // namespace
+
+#undef ROW
+#undef UNARY
+#undef BINARY

@@ -45,7 +45,7 @@ TEST(Eigen, CopiesBothWays) {
 TEST(HostBuffer, OnlyReadingItWaits) {
   cr::host_buffer pinned({3, 1001}, f32);
   const std::span<float> values = pinned.values<float>();
-  std::iota(values.begin(), values.end(), 0);
+  std::ranges::iota(values, 0);
   EXPECT_EQ(counted([&] { pinned.download(pinned.upload() * 2); }).waits, 0);
   EXPECT_EQ(counted([&] { pinned.values<float>(); }).waits, 1);
   for (std::size_t i = 0; i < values.size(); ++i) ASSERT_EQ(values[i], 2 * i);

@@ -12,7 +12,7 @@ using cr::slice;
 
 cr::array counting(const cr::dims& shape) {
   doubles values(shape.product());
-  std::iota(values.begin(), values.end(), 0);
+  std::ranges::iota(values, 0);
   return upload(values, shape);
 }
 

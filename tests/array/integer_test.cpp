@@ -42,7 +42,7 @@ wide power(wide a, wide b) {
   return b == 0 ? 1 : product(power(product(a, a), b / 2), b % 2 == 1 ? a : 1);
 }
 
-struct operation {
+struct integer_operation {
   std::string name;
   cr::expr (*on_device)(const cr::expr&, const cr::expr&);
   wide (*on_host)(wide, wide);
@@ -55,41 +55,42 @@ struct operation {
 #define BINARY(name, host) ROW(#name, cr::name(a, b), host)
 #define OPERATOR(sign) ROW(#sign, a sign b, a sign b)
 
-std::vector<operation> operations_on(cr::dtype type) {
-  std::vector<operation> all{OPERATOR(+),
-                             OPERATOR(&),
-                             OPERATOR(|),
-                             OPERATOR(^),
-                             OPERATOR(==),
-                             OPERATOR(!=),
-                             OPERATOR(<),
-                             OPERATOR(>=),
-                             OPERATOR(&&),
-                             OPERATOR(||),
-                             BINARY(multiply, product(a, b)),
-                             BINARY(floor_divide, quotient(a, b)),
-                             BINARY(remainder, b == 0 ? 0 : a - (quotient(a, b) * b)),
-                             BINARY(fmod, b == 0 ? 0 : a % b),
-                             BINARY(power, power(a, b)),
-                             BINARY(minimum, std::min(a, b)),
-                             BINARY(maximum, std::max(a, b)),
-                             BINARY(left_shift, b < 0 || b > 63 ? 0 : product(a, wide{1} << b)),
-                             BINARY(right_shift, a >> (b < 0 || b > 64 ? 64 : b)),
-                             UNARY(abs, a < 0 ? -a : a),
-                             UNARY(square, product(a, a)),
-                             UNARY(reciprocal, a == 0 ? 0 : 1 / a),
-                             UNARY(logical_not, a == 0),
-                             UNARY(relu, std::max<wide>(a, 0)),
-                             UNARY(ceil, a),
-                             UNARY(floor, a),
-                             UNARY(round, a),
-                             UNARY(trunc, a),
-                             UNARY(imag, a * 0),
-                             UNARY(signbit, a < 0),
-                             UNARY(isnan, a * 0),
-                             UNARY(isinf, a * 0),
-                             UNARY(isfinite, (a * 0) + 1),
-                             ROW("where", cr::where(a, b, a), a != 0 ? b : a)};
+std::vector<integer_operation> operations_on(cr::dtype type) {
+  std::vector<integer_operation> all{
+      OPERATOR(+),
+      OPERATOR(&),
+      OPERATOR(|),
+      OPERATOR(^),
+      OPERATOR(==),
+      OPERATOR(!=),
+      OPERATOR(<),
+      OPERATOR(>=),
+      OPERATOR(&&),
+      OPERATOR(||),
+      BINARY(multiply, product(a, b)),
+      BINARY(floor_divide, quotient(a, b)),
+      BINARY(remainder, b == 0 ? 0 : a - (quotient(a, b) * b)),
+      BINARY(fmod, b == 0 ? 0 : a % b),
+      BINARY(power, power(a, b)),
+      BINARY(minimum, std::min(a, b)),
+      BINARY(maximum, std::max(a, b)),
+      BINARY(left_shift, b < 0 || b > 63 ? 0 : product(a, wide{1} << b)),
+      BINARY(right_shift, a >> (b < 0 || b > 64 ? 64 : b)),
+      UNARY(abs, a < 0 ? -a : a),
+      UNARY(square, product(a, a)),
+      UNARY(reciprocal, a == 0 ? 0 : 1 / a),
+      UNARY(logical_not, a == 0),
+      UNARY(relu, std::max<wide>(a, 0)),
+      UNARY(ceil, a),
+      UNARY(floor, a),
+      UNARY(round, a),
+      UNARY(trunc, a),
+      UNARY(imag, a * 0),
+      UNARY(signbit, a < 0),
+      UNARY(isnan, a * 0),
+      UNARY(isinf, a * 0),
+      UNARY(isfinite, (a * 0) + 1),
+      ROW("where", cr::where(a, b, a), a != 0 ? b : a)};
   if (type == cr::dtype::boolean) {
     all.push_back(UNARY(invert, a == 0));
   } else {
@@ -119,7 +120,7 @@ TEST_P(Integer, EveryOperationWrapsAndNeverTraps) {
   const cr::array a = upload_exactly(as, type);
   const cr::array b = upload_exactly(bs, type);
   batch cases;
-  for (const operation& op : operations_on(type)) {
+  for (const integer_operation& op : operations_on(type)) {
     cases.add(op.on_device(a, b), [&, op](const cr::array& result) {
       const std::vector<wide> actual = download_exactly(result);
       for (std::size_t i = 0; i < as.size(); ++i) {

@@ -22,7 +22,7 @@ ranking rank_on_host(const doubles& values, std::size_t length, std::size_t keep
   ranking result;
   for (std::size_t start = 0; start < values.size(); start += length) {
     std::vector<std::size_t> order(length);
-    std::iota(order.begin(), order.end(), start);
+    std::ranges::iota(order, start);
     std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
       return descending ? precedes(values[b], values[a]) : precedes(values[a], values[b]);
     });

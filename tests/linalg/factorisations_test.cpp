@@ -342,7 +342,7 @@ TEST(Batches, OfVeryManyTinyMatrices) {
 TEST(Batches, OfTinySystemsNameTheirFlaws) {
   const auto with_last = [](const doubles& last) {
     doubles elements = random_values(19L * 9);
-    elements.insert(elements.end(), last.begin(), last.end());
+    elements.append_range(last);
     return upload(elements, {20, 3, 3});
   };
   EXPECT_TRUE(fails_with([&] { cr::inv(with_last({1, 2, 3, 4, 5, 6, 7, 8, 9})); },

@@ -1,5 +1,5 @@
 # A user's project: one EXAMPLE against the installed package, or against the sources at CLARET_URL.
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 4.4)
 project(user CXX)
 
 if(CLARET_URL)
@@ -12,7 +12,7 @@ else()
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(found REQUIRED IMPORTED_TARGET claret)
   add_executable(by_pkg_config ${EXAMPLE})
-  target_compile_features(by_pkg_config PRIVATE cxx_std_20)
+  target_compile_features(by_pkg_config PRIVATE cxx_std_23)
   target_link_libraries(by_pkg_config PRIVATE PkgConfig::found)
 endif()
 

@@ -5,14 +5,13 @@
 namespace {
 
 using namespace support;
-using enum cr::solve_method;
 using enum cr::solve_status;
 
 void expect_solved(const std::filesystem::path& folder, const std::string& name, bool on_device) {
   SCOPED_TRACE(name);
   const cr::solve_result s = solve_honestly(matrix_named(folder, name));
   EXPECT_EQ(s.status, converged);
-  EXPECT_TRUE(!on_device || s.method != direct);
+  EXPECT_TRUE(!on_device || s.method != cr::solve_method::direct);
   std::int64_t iterations = 0;
   for (const cr::solve_attempt& attempt : s.attempts) iterations += attempt.iterations;
   EXPECT_EQ(iterations, s.iterations);
@@ -57,16 +56,18 @@ cr::solve_result solve_for_first_unit(const host_sparse& a, cr::solve_options op
 
 TEST(Automatic, NeverReplacesAnExplicitChoice) {
   const host_sparse a = cyclic_shift(2003);
-  const cr::solve_result by_method = solve_for_first_unit(a, {.method = bicgstab});
+  const cr::solve_result by_method =
+      solve_for_first_unit(a, {.method = cr::solve_method::bicgstab});
   EXPECT_GT(by_method.attempts.size(), 1);
-  for (const cr::solve_attempt& attempt : by_method.attempts) EXPECT_EQ(attempt.method, bicgstab);
+  for (const cr::solve_attempt& attempt : by_method.attempts)
+    EXPECT_EQ(attempt.method, cr::solve_method::bicgstab);
 
   const cr::solve_result by_kind =
       solve_for_first_unit(a, {.preconditioner = cr::preconditioner::jacobi});
   EXPECT_NE(by_kind.status, converged);
   for (const cr::solve_attempt& attempt : by_kind.attempts) {
     EXPECT_EQ(attempt.preconditioner, "jacobi");
-    EXPECT_NE(attempt.method, direct);
+    EXPECT_NE(attempt.method, cr::solve_method::direct);
   }
 }
 
@@ -93,7 +94,7 @@ TEST(Automatic, TheLimitCountsAllAttempts) {
 TEST(Automatic, StopsWhereRoundingBarsTheTolerance) {
   const cr::solve_result s = solve_honestly(cr::poisson({4001}), {.rtol = 1e-30});
   EXPECT_EQ(s.status, stagnated);
-  EXPECT_NE(s.method, direct);
+  EXPECT_NE(s.method, cr::solve_method::direct);
   EXPECT_THAT(s.cause, testing::HasSubstr("rounding"));
 }
 
@@ -105,7 +106,7 @@ TEST(Automatic, NamesTheCauseOfASingularSystem) {
   EXPECT_THAT(empty_row.cause, testing::HasSubstr("row 0 is all zero"));
 
   a.entries[{0, 2}] = 1;
-  const cr::solve_result equal_rows = solve_for_first_unit(a, {.method = direct});
+  const cr::solve_result equal_rows = solve_for_first_unit(a, {.method = cr::solve_method::direct});
   EXPECT_EQ(equal_rows.status, singular);
   EXPECT_THAT(cr::not_converged(equal_rows).what(), testing::HasSubstr("zero pivot"));
 }
@@ -118,7 +119,7 @@ TEST(Direct, PivotsForRealAndComplexSystems) {
     const complexes b = small_integers(101, 1, true);
     const cr::solve_result s =
         cr::solve(a.on_device(is_complex ? complex_type : widest_float()),
-                  host_sparse::array_of(b, complex_type), {.method = direct});
+                  host_sparse::array_of(b, complex_type), {.method = cr::solve_method::direct});
     EXPECT_LE(a.residual(s.x, b), has_f64() ? 1e-15 : 1e-6);
   }
 }
@@ -126,7 +127,8 @@ TEST(Direct, PivotsForRealAndComplexSystems) {
 TEST(Direct, RefusesWhatWouldFillInSweep) {
   SKIP_UNLESS_SWEEP();
   const cr::sparse_matrix a = cr::poisson({50, 50, 50});
-  EXPECT_TRUE(fails_with([&] { cr::solver(a, {.method = direct}); }, "could need more"));
+  EXPECT_TRUE(
+      fails_with([&] { cr::solver(a, {.method = cr::solve_method::direct}); }, "could need more"));
 }
 
 }  // namespace

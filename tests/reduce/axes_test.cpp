@@ -15,7 +15,7 @@ std::vector<doubles> lists_of(const doubles& values, const cr::dims& shape, cons
   for (std::int64_t i = 0; i < std::ssize(values); ++i) {
     std::int64_t place = 0;
     for (int axis = 0; axis < shape.size(); ++axis) {
-      if (std::ranges::count(axes, axis) > 0) continue;
+      if (std::ranges::contains(axes, axis)) continue;
       place = (place * shape[axis]) + (i / shape.product(axis + 1) % shape[axis]);
     }
     lists[place].push_back(values[i]);

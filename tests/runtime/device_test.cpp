@@ -51,7 +51,7 @@ TEST(Memory, RunningOutEmptiesThePoolAndLeavesTheDeviceUsable) {
 
 TEST(Memory, LargeTransfersArriveWhole) {
   std::vector<std::int32_t> values(3'000'017);
-  std::iota(values.begin(), values.end(), 0);
+  std::ranges::iota(values, 0);
   EXPECT_TRUE(cr::from_host(values).to_host<std::int32_t>() == values);
 }
 

@@ -288,7 +288,7 @@ TEST(Reordering, RecoversTheBandOfADisconnectedGraph) {
   // Two paths and some lone vertices, shuffled, with each edge in one direction only.
   constexpr int size = 200;
   ints label(size);
-  std::iota(label.begin(), label.end(), 0);
+  std::ranges::iota(label, 0);
   std::ranges::shuffle(label, std::mt19937(1));
   host_sparse host{size, size};
   for (int k = 0; k < 190; ++k) {

@@ -91,8 +91,7 @@ testing::AssertionResult fails_with(const std::function<void()>& work, const std
   try {
     work();
   } catch (const cr::error& problem) {
-    if (std::string(problem.what()).find(words) != std::string::npos)
-      return testing::AssertionSuccess();
+    if (std::string(problem.what()).contains(words)) return testing::AssertionSuccess();
     return testing::AssertionFailure() << "the error is: " << problem.what();
   }
   return testing::AssertionFailure() << "nothing was thrown";

@@ -25,8 +25,8 @@ class partial_write : public skeleton {
   void add_to_key(std::vector<std::int64_t>& key) const override {
     const layout& where = target_.where;
     key.insert(key.end(), {where.shape.size(), where.offset, target_.outer, target_.rows});
-    key.insert(key.end(), where.shape.begin(), where.shape.end());
-    key.insert(key.end(), where.strides.begin(), where.strides.end());
+    key.append_range(where.shape);
+    key.append_range(where.strides);
   }
 
  protected:

@@ -134,7 +134,7 @@ void check_arguments(const kernel_state& kernel, const device_state& device,
     }
     check_device(kernel, index, device, given);
     if (is_written(given) &&
-        std::ranges::count(arguments.first(index), given.target, &kernel_argument::target) > 0) {
+        std::ranges::contains(arguments.first(index), given.target, &kernel_argument::target)) {
       kernel.refuse(index, "writes an array that an earlier parameter writes too");
     }
     if (given.role != use::local) continue;

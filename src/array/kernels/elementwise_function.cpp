@@ -10,16 +10,10 @@
 #include "graph/number.hpp"
 #include "runtime/diagnosis.hpp"
 #include "runtime/source_text.hpp"
+#include "runtime/text.hpp"
 
 namespace claret {
 namespace detail {
-namespace {
-
-constexpr std::size_t most_operands = 16;
-constexpr std::size_t absent = std::string_view::npos;
-
-// Nothing stands for the type parameter T.
-using declared_type = std::optional<dtype>;
 
 // What a source declares outside its functions.
 struct outline {
@@ -27,6 +21,13 @@ struct outline {
   std::set<std::string> macros;
   std::string code;  // Without comments and directives.
 };
+
+namespace {
+
+constexpr std::size_t most_operands = 16;
+
+// Nothing stands for the type parameter T.
+using declared_type = std::optional<dtype>;
 
 std::string without_directives(std::string_view code, std::set<std::string>& macros) {
   std::string rest;
@@ -76,7 +77,7 @@ outline outline_of(std::string_view source) {
 declared_type type_in(std::vector<std::string_view> words, std::string_view function) {
   std::erase(words, "const");
   std::string type(words.size() < 2 ? "" : words[words.size() - 2]);
-  if (std::ranges::count(words, "unsigned") > 0) type = type == "unsigned" ? "uint" : 'u' + type;
+  if (std::ranges::contains(words, "unsigned")) type = type == "unsigned" ? "uint" : 'u' + type;
   if (type == "T") return std::nullopt;
   if (type == "bool") return dtype::boolean;
   const std::optional<builtin_type> known = parse_builtin_type(type);

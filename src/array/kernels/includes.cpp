@@ -11,6 +11,7 @@
 #include "runtime/digest.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/source_text.hpp"
+#include "runtime/text.hpp"
 
 namespace claret::detail {
 namespace {
@@ -18,7 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_bytes = std::size_t{64} << 20;
-constexpr std::size_t absent = std::string_view::npos;
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
@@ -54,7 +54,7 @@ class includer {
   std::string result() && { return std::move(result_); }
 
   void add(std::string_view raw, const fs::path& file) {
-    if (raw.find('\0') != absent) {
+    if (raw.contains('\0')) {
       fail("{} is not text in UTF-8, nor a SPIR or SPIR-V binary", file.string());
     }
     const std::string text = as_unix_text(raw);

@@ -60,7 +60,7 @@ std::string arithmetic(const type_parameter& parameter, std::string_view source,
   for (const std::string_view word : {"multiply", "divide", "conj", "abs", "real"}) {
     const std::string own = fmt::format("{}_{}", word, name);
     const operation& op = operation_named(word);
-    if (source.find(own) == std::string_view::npos || op.formula(type).empty()) continue;
+    if (!source.contains(own) || op.formula(type).empty()) continue;
     const auto operand = [&](char letter) {
       return is_complex(type) ? fmt::format("make_{0}({1}.x, {1}.y)", library.type(type), letter)
                               : std::string(1, letter);

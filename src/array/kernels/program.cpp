@@ -16,7 +16,7 @@ using detail::program_ptr;
 program_ptr build(std::string_view content, const std::filesystem::path& file,
                   const program_options& options, const device& target) {
   // Some drivers print their warnings, so there are none unless the flags ask for them.
-  const bool wants_warnings = options.flags.find("-W") != std::string::npos;
+  const bool wants_warnings = options.flags.contains("-W");
   detail::program_source source{.text = std::string(content),
                                 .options = options.flags + (wants_warnings ? "" : " -w"),
                                 .format = detail::format_of(content),

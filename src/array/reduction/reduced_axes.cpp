@@ -28,8 +28,8 @@ dims memory_order(const node& value) {
   }
   const layout where = layout_of(*source);
   dims order = value.shape;
-  std::iota(order.begin(), order.end(), 0);
-  if (where.contiguous() || std::ranges::count(where.strides, 0) > 0) return order;
+  std::ranges::iota(order, 0);
+  if (where.contiguous() || std::ranges::contains(where.strides, 0)) return order;
   std::ranges::stable_sort(order, std::greater(),
                            [&](std::int64_t axis) { return std::abs(where.strides[axis]); });
   return order;

@@ -13,7 +13,7 @@ namespace {
 std::vector<const member*> members_with(const stage& out, std::initializer_list<role> roles) {
   std::vector<const member*> found;
   for (const member& part : out.group().members) {
-    if (part.stored && std::ranges::count(roles, part.role) > 0) found.push_back(&part);
+    if (part.stored && std::ranges::contains(roles, part.role)) found.push_back(&part);
   }
   return found;
 }

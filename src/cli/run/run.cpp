@@ -65,8 +65,8 @@ array read_input(const fs::path& path, const onnx::port& wanted, const device& t
 
 // Files without a name go to the remaining inputs in order.
 onnx::named_inputs read_inputs(const onnx::model& net, std::vector<std::string> entries) {
-  std::ranges::stable_partition(
-      entries, [](const std::string& entry) { return entry.find('=') != std::string::npos; });
+  std::ranges::stable_partition(entries,
+                                [](const std::string& entry) { return entry.contains('='); });
   const std::vector<onnx::port>& ports = net.inputs();
   onnx::named_inputs inputs;
   const auto add = [&](const onnx::port& wanted, const fs::path& path) {
@@ -177,7 +177,7 @@ command run_command() {
           [request](const common_options& common) { return run_model(*request, common); }};
 }
 
-const registration registered(run_command);
+const registration registered_run(run_command);
 
 }  // namespace
 }  // namespace claret::cli

@@ -105,7 +105,7 @@ bool only_picks(std::span<const double> places, const resample_options& options)
 std::vector<double> places_on(double from, std::int64_t to, bool align_corners) {
   const auto count = static_cast<double>(to);
   std::vector<double> places(to);
-  std::iota(places.begin(), places.end(), 0);
+  std::ranges::iota(places, 0);
   for (double& place : places) {
     place = align_corners ? place * (from - 1) / std::max(count - 1, 1.0)
                           : ((place + 0.5) * from / count) - 0.5;

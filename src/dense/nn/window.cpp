@@ -331,7 +331,7 @@ class window_skeleton final : public skeleton {
                            geometry_.channels_last ? 1 : 0});
     for (const dims* list : {&geometry_.window, &geometry_.strides, &geometry_.dilations,
                              &geometry_.before, &geometry_.after}) {
-      key.insert(key.end(), list->begin(), list->end());
+      key.append_range(*list);
     }
   }
 

@@ -13,7 +13,7 @@ constexpr operation rounding(std::string_view name, std::string_view floating,
   return {.name = name, .boolean = "a", .integer = "a", .floating = floating, .complex = complex};
 }
 
-constexpr auto rows = std::to_array<operation>({
+constexpr auto arithmetic_table = std::to_array<operation>({
     {.name = "astype", .rule = cast, .cost = 0},
 
     {.name = "add",
@@ -169,6 +169,6 @@ constexpr auto rows = std::to_array<operation>({
 
 }  // namespace
 
-table_part arithmetic_rows() { return rows; }
+table_part arithmetic_rows() { return arithmetic_table; }
 
 }  // namespace claret::detail

@@ -9,7 +9,7 @@ namespace {
 
 using enum typing;
 
-constexpr auto rows = std::to_array<operation>({
+constexpr auto exponential_table = std::to_array<operation>({
     // The scaling keeps the sum under the root from overflow and from subnormal numbers.
     {.name = "sqrt", .rule = floating, .cost = 4, .floating = "sqrt(a)", .complex = R"(
   const R scale = fmax(fabs(a.re), fabs(a.im)) > 1.0 ? (R)0.5 : (R)0x1.0p30;
@@ -102,6 +102,6 @@ constexpr auto rows = std::to_array<operation>({
 
 }  // namespace
 
-table_part exponential_rows() { return rows; }
+table_part exponential_rows() { return exponential_table; }
 
 }  // namespace claret::detail

@@ -28,7 +28,7 @@ constexpr operation test(std::string_view name, std::string_view whole, std::str
           .complex = complex};
 }
 
-constexpr auto rows = std::to_array<operation>({
+constexpr auto logic_table = std::to_array<operation>({
     // Complex numbers are ordered by their real parts, and then by their imaginary ones.
     comparison("equal", "a == b", "a.re == b.re && a.im == b.im"),
     comparison("not_equal", "a != b", "a.re != b.re || a.im != b.im"),
@@ -99,6 +99,6 @@ constexpr auto rows = std::to_array<operation>({
 
 }  // namespace
 
-table_part logic_rows() { return rows; }
+table_part logic_rows() { return logic_table; }
 
 }  // namespace claret::detail

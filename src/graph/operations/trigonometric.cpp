@@ -7,7 +7,7 @@
 namespace claret::detail {
 namespace {
 
-constexpr auto rows = std::to_array<operation>({
+constexpr auto trigonometric_table = std::to_array<operation>({
     // Exchanging the parts before and after an odd hyperbolic function gives the circular one.
     {.name = "exchange", .complex = "make_T(a.im, a.re)"},
     // Where 1 no longer counts beside the square.
@@ -61,6 +61,6 @@ constexpr auto rows = std::to_array<operation>({
 
 }  // namespace
 
-table_part trigonometric_rows() { return rows; }
+table_part trigonometric_rows() { return trigonometric_table; }
 
 }  // namespace claret::detail

@@ -221,8 +221,7 @@ std::optional<block> small_pseudo_inverse(const block& a, double rtol) {
   if (!is_small(a)) return std::nullopt;
   flaws met(a);
   if (a.rows() >= a.columns()) return by_reflection(a, a, true, rtol, met);
-  const std::optional<block> x = by_reflection(a.transposed(), a, true, rtol, met);
-  return x ? std::optional(x->transposed()) : x;
+  return by_reflection(a.transposed(), a, true, rtol, met).transform(&block::transposed);
 }
 
 void small_cholesky(const block& a, flaws& met, const block& lower, std::int64_t origin,

@@ -220,7 +220,7 @@ operator_rows arithmetic_and_logic() {
 operator_rows elementwise_operators() {
   operator_rows rows;
   for (const operator_rows& part : {activations(), functions(), arithmetic_and_logic()})
-    rows.insert(rows.end(), part.begin(), part.end());
+    rows.append_range(part);
   return rows;
 }
 

@@ -66,7 +66,7 @@ class lanczos {
     residuals.clear();
     for (const std::int64_t index : most_wanted_first(ritz.values, which)) {
       const auto vector = std::span(ritz.vectors).subspan(index * size_, size_);
-      mixing.insert(mixing.end(), vector.begin(), vector.end());
+      mixing.append_range(vector);
       values.push_back(ritz.values[index]);
       residuals.push_back(std::abs(length * vector.back()));
     }
@@ -90,7 +90,7 @@ class lanczos {
   static std::vector<std::int64_t> most_wanted_first(const std::vector<double>& values,
                                                      spectrum_end which) {
     std::vector<std::int64_t> order(values.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, {}, [&](std::int64_t index) {
       if (which == spectrum_end::largest_magnitude) return -std::abs(values[index]);
       return which == spectrum_end::largest ? -values[index] : values[index];
@@ -146,7 +146,7 @@ std::int64_t basis_size_for(std::int64_t n, std::int64_t k, const eigsh_options&
 eigsh_result checked_pairs(const eigen_start& start, const lanczos& run, std::int64_t k) {
   const array& basis = run.vectors();
   std::vector<std::int32_t> order(k);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](std::int32_t index) { return run.values[index]; });
   std::vector<double> values;
   const double slack = std::max(2 * start.rtol, std::sqrt(epsilon_of(basis.dtype())));

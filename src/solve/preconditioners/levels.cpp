@@ -47,7 +47,8 @@ level_schedule::level_schedule(const sparse_matrix& a, triangle part) {
   starts_ = from_host(starts, a.device());
 
   // From the width at which more work-groups save more time than a launch costs.
-  const device_info& info = a.device().info();
+  const device home = a.device();
+  const device_info& info = home.info();
   const std::int64_t team = std::min<std::int64_t>(256, info.max_work_group_size);
   const std::int64_t wide = info.gpu_skeletons ? 2 * team : 8192;
   const std::int64_t lone_team = info.gpu_skeletons ? team : 1;
