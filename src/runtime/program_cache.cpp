@@ -1,5 +1,7 @@
 #include "runtime/program_cache.hpp"
 
+#include <functional>
+
 #include "runtime/builtin_declarations.hpp"
 #include "runtime/diagnosis.hpp"
 #include "runtime/fail.hpp"
@@ -33,23 +35,40 @@ owned_program create_from_text(cl_context context, const std::string& text) {
   return program;
 }
 
+// Processes that build the same source at once can collide in PoCL's own cache. Such a build fails
+// without naming an error, and is tried again.
+struct build_outcome {
+  build_outcome(const std::function<owned_program()>& create, cl_device_id device,
+                const std::string& options) {
+    constexpr int most_tries = 4;
+    for (int tries = 0; tries < most_tries && !log.contains("error"); ++tries) {
+      program = create();
+      status = clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
+      if (status != CL_BUILD_PROGRAM_FAILURE) return;
+      log = queried_text(clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG);
+    }
+  }
+
+  owned_program program;
+  cl_int status = CL_SUCCESS;
+  std::string log;
+};
+
 owned_program compile(cl_context context, cl_device_id device, const program_source& source) {
   const bool is_text = source.format == program_format::opencl_c;
-  owned_program program = is_text ? create_from_text(context, source.text)
-                                  : create_from_portable_binary(context, device, source);
+  const auto create = [&] {
+    return is_text ? create_from_text(context, source.text)
+                   : create_from_portable_binary(context, device, source);
+  };
   const std::string options = options_of(source);
-  const cl_int status =
-      clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
+  auto [program, status, log] = build_outcome(create, device, options);
   if (status == CL_INVALID_BUILD_OPTIONS) {
     fail("the OpenCL compiler refuses the options \"{}\"", source.options);
   }
-  if (status == CL_BUILD_PROGRAM_FAILURE) {
-    throw build_error(
-        diagnose(queried_text(clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG),
-                 is_text ? source.text : "", options));
-  }
+  if (status == CL_BUILD_PROGRAM_FAILURE)
+    throw build_error(diagnose(log, is_text ? source.text : "", options));
   check(status, "build a program");
-  return program;
+  return std::move(program);
 }
 
 // PoCL's shortcut for claret's own kernels. Null where it does not apply or does not work.
@@ -62,11 +81,9 @@ owned_program compile_with_few_builtins(cl_context context, cl_device_id device,
   }
   const std::optional<std::string> declarations = builtin_declarations(source.text);
   if (!declarations) return nullptr;
-  owned_program program = create_from_text(context, *declarations + source.text);
-  const std::string options = options_of(source).append(without_builtins_option);
-  if (clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr) == CL_SUCCESS) {
-    return program;
-  }
+  build_outcome built([&] { return create_from_text(context, *declarations + source.text); },
+                      device, options_of(source).append(without_builtins_option));
+  if (built.status == CL_SUCCESS) return std::move(built.program);
   has_failed = true;
   return nullptr;
 }

@@ -1,0 +1,34 @@
+#include <CL/cl.h>
+#include <dlfcn.h>
+
+#include <atomic>
+
+#include "support/support.hpp"
+
+namespace {
+
+std::atomic<int> builds_to_fail = 0;
+
+TEST(Builds, ThatFailWithoutAReasonAreTriedAgainButNotForever) {
+  const auto build_after = [](int failures) {
+    builds_to_fail = failures;
+    return cr::program::from_source("__kernel void after_" + std::to_string(failures) + "() {}");
+  };
+  EXPECT_NO_THROW(build_after(2).kernel("after_2"));
+  EXPECT_THROW(build_after(100), cr::build_error);
+  builds_to_fail = 0;
+}
+
+}  // namespace
+
+// The dynamic linker prefers this to the OpenCL loader's.
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
+                      const char* options, void(CL_CALLBACK* notify)(cl_program, void*),
+                      void* data) {
+  const auto build =
+      reinterpret_cast<decltype(&clBuildProgram)>(dlsym(RTLD_NEXT, "clBuildProgram"));
+  const cl_int status = build(program, count, devices, options, notify, data);
+  if (builds_to_fail == 0) return status;
+  --builds_to_fail;
+  return CL_BUILD_PROGRAM_FAILURE;
+}
