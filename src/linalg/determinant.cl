@@ -15,6 +15,12 @@ static inline void include_pivot(product* p, const T pivot, const truth is_swapp
   p->fraction = fraction_of(times(p->fraction, fraction_of(is_swapped ? -pivot : pivot, p)), p);
 }
 
+#if T_IS_COMPLEX
+#define FOR_EACH_PART(exponent) (int2)(exponent)  // Oclgrind would not widen it.
+#else
+#define FOR_EACH_PART(exponent) CONVERT(int, exponent)
+#endif
+
 // If there is room for logarithms, the values are the signs.
 #define DETERMINANTS BLOCK(values), BLOCK_OF(real_element, logarithms)
 #define WRITE_DETERMINANT(p)                                                                 \
@@ -26,7 +32,7 @@ static inline void include_pivot(product* p, const T pivot, const truth is_swapp
       WRITE(logarithms, 0, 0, logarithm);                                                    \
       value = p.fraction / size;                                                             \
     } else {                                                                                 \
-      value = ldexp(p.fraction, CONVERT(int, p.exponent));                                   \
+      value = ldexp(p.fraction, FOR_EACH_PART(p.exponent));                                  \
     }                                                                                        \
     WRITE(values, 0, 0, size > 0 ? value : ZERO);                                            \
   }

@@ -19,11 +19,12 @@ INLINE void eliminate(MATRIX(a), SPACE whole* partners, SPACE T* pivot_row, cons
 #endif
     const T inverse = inverse_or_zero(pivot);
     MEET();
-    SHARE(k, 0, n) if (k == j) {
-      partners[j] = chosen;
-      a[j][j] = pivot;
-    }
-    else {
+    SHARE(k, 0, n) {
+      if (k == j) {
+        partners[j] = chosen;
+        a[j][j] = pivot;
+        continue;
+      }
       const T upper = a[k][j];
       T lower = upper;
       EACH_CANDIDATE(i, chosen, j + 1, n) {
