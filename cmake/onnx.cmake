@@ -17,10 +17,6 @@ claret_join_folders(claret_onnx)
 claret_precompile(claret_onnx)
 claret_embed_kernels(claret_onnx ${onnx_kernels})
 target_include_directories(claret_onnx PRIVATE src)
-# Operators only write expressions, so optimising them would slow the build and gain nothing.
-file(GLOB operator_sources src/onnx/operators/*.cpp)
-set_source_files_properties(${operator_sources} PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 target_link_libraries(claret_onnx PUBLIC claret PRIVATE onnx_proto fmt::fmt)
 set_target_properties(claret_onnx PROPERTIES EXPORT_NAME onnx VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH "$ORIGIN"

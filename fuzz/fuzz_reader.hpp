@@ -22,8 +22,7 @@ int fuzz_reader(const std::uint8_t* bytes, std::size_t size, const Read& read) {
   try {
     read(path);
   } catch (const claret::input_error& refusal) {
-    if (std::string_view(refusal.what()).find(path.string()) == std::string_view::npos)
-      std::abort();
+    if (!std::string_view(refusal.what()).contains(path.string())) std::abort();
   }
   std::filesystem::remove(path);
   return 0;

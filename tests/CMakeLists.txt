@@ -3,6 +3,8 @@ find_package(rapidcheck REQUIRED)
 
 # Tests spend their time in kernels, so optimising them would only slow the build.
 add_compile_options($<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+# Clang reports that RapidCheck uses std::aligned_storage.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
@@ -49,6 +51,12 @@ foreach(source IN LISTS examples)
   add_executable(example_${name} ${source})
   claret_configure(example_${name})
   target_link_libraries(example_${name} PRIVATE claret)
+  if(first_example)
+    target_precompile_headers(example_${name} REUSE_FROM ${first_example})
+  else()
+    set(first_example example_${name})
+    target_precompile_headers(${first_example} PRIVATE <claret/claret.hpp> <iostream>)
+  endif()
   add_test(NAME example.${name} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/examples)
   set_tests_properties(example.${name} PROPERTIES SKIP_RETURN_CODE 77)  # Its data is missing.
 endforeach()

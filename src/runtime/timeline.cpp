@@ -9,7 +9,6 @@
 #include "runtime/fail.hpp"
 
 namespace claret::detail {
-namespace {
 
 // The events of all devices, as one JSON array.
 class trace_file {
@@ -42,6 +41,8 @@ class trace_file {
   std::atomic<int> tracks_ = 0;
 };
 
+namespace {
+
 double host_us() {
   const auto now = std::chrono::steady_clock::now().time_since_epoch();
   return std::chrono::duration<double, std::micro>(now).count();
@@ -63,8 +64,9 @@ bool finished(cl_event event) {
 
 bool timeline::requested() { return !environment("CLARET_TRACE").empty(); }
 
-timeline::timeline(const std::string& device_name) : track_(trace_file::instance().new_track()) {
-  trace_file::instance().append({nlohmann::json{
+timeline::timeline(const std::string& device_name)
+    : file_(trace_file::instance()), track_(file_.new_track()) {
+  file_.append({nlohmann::json{
       {"name", "process_name"}, {"ph", "M"}, {"pid", track_}, {"args", {{"name", device_name}}}}});
 }
 
@@ -89,7 +91,7 @@ void timeline::flush() {
          {"ts", origin_->host_us + (static_cast<double>(start - origin_->device_ns) / 1e3)},
          {"dur", static_cast<double>(end - start) / 1e3}});
   }
-  trace_file::instance().append(events);
+  file_.append(events);
 }
 
 }  // namespace claret::detail

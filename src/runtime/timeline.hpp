@@ -10,6 +10,8 @@
 
 namespace claret::detail {
 
+class trace_file;
+
 /// One device's track in the `CLARET_TRACE` file, which is in the Trace Event format.
 class timeline {
  public:
@@ -34,6 +36,7 @@ class timeline {
     double host_us;
   };
 
+  trace_file& file_;
   int track_;
   std::mutex mutex_;
   std::deque<launch> pending_;

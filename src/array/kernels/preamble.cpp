@@ -79,7 +79,7 @@ std::string arithmetic(const type_parameter& parameter, std::string_view source,
 
 std::string type_macros(const type_parameter& parameter, const device_info& device) {
   const auto& [name, type] = parameter;
-  if (!is_identifier(name) || digits.find(name.back()) != std::string_view::npos) {
+  if (!is_identifier(name) || digits.contains(name.back())) {
     fail("the type parameter \"{}\" must be an identifier that does not end in a digit", name);
   }
   std::string text;
