@@ -163,6 +163,7 @@ void device_state::clear_fault() {
         "write to the device");
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the JSON library checks the type before it indexes.
 void device_state::drain() noexcept {
   queue().call(clFinish);
   if (timeline_) timeline_->flush();
