@@ -3,10 +3,10 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <system_error>
 
-#include <array>
 #include "runtime/fail.hpp"
 
 namespace claret::detail {
@@ -48,17 +48,16 @@ bool line_reader::refill() {
   return count > 0;
 }
 
-std::optional<std::string_view> line_reader::next() {
-  ++line_;
-  std::size_t length = unread_.find('\n');
+// The place of the next line feed, or `npos` if the file has no more.
+[[gnu::noinline]] std::size_t line_reader::read_to_line_end() {
+  ++line_;  // Errors name the line that is being read.
+  std::size_t length = std::string_view::npos;
   while (length == std::string_view::npos && refill()) length = unread_.find('\n');
-  if (unread_.empty()) {
-    --line_;
-    return std::nullopt;
-  }
-  const std::string_view line = unread_.substr(0, length);
-  unread_.remove_prefix(std::min(line.size() + 1, unread_.size()));
-  if (line_ > 1) return line;
+  --line_;
+  return length;
+}
+
+[[gnu::noinline]] std::string_view line_reader::checked_first_line(std::string_view line) const {
   for (const auto& [start, cause] : other_formats) {
     if (line.starts_with(start)) refuse_with(cause);
   }

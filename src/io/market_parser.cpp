@@ -230,8 +230,9 @@ class parser {
     }
   }
 
+  // Flattened, so that a line takes few calls and `from_chars` sees that the base is ten.
   template <class Value>
-  entry_list<Value> read_entries() {
+  [[gnu::flatten]] entry_list<Value> read_entries() {
     entry_list<Value> entries(head_.symmetry, kept_);
     std::int64_t column = 0;
     std::int64_t row = first_listed_row(column, head_.symmetry) - 1;

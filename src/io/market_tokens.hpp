@@ -27,7 +27,7 @@ class market_tokens {
   }
 
   bool at_end() {
-    while (!rest_.empty() && is_space(rest_.front())) rest_.remove_prefix(1);
+    rest_ = {std::ranges::find_if_not(rest_, is_space), rest_.end()};
     return rest_.empty();
   }
 
@@ -64,9 +64,9 @@ class market_tokens {
   static bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
   std::string_view word(std::string_view what);
-  void read_unusual(std::string_view what, double& value);
-  void read_unusual(std::string_view what, std::int64_t& value);
-  [[noreturn]] void refuse_rest();
+  [[gnu::noinline]] void read_unusual(std::string_view what, double& value);
+  [[gnu::noinline]] void read_unusual(std::string_view what, std::int64_t& value);
+  [[noreturn, gnu::noinline]] void refuse_rest();
 
   line_reader& lines_;
   std::string_view rest_;
