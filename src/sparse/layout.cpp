@@ -52,9 +52,10 @@ array in_slots(const sparse_pattern& pattern, const product_layout& layout, std:
   const bool are_columns = is_integer(type);
   array result;
   item_kernel(numbers.device(), slice_rows_cl, "slice_rows", {{"T", numbers.dtype()}, {"U", type}})(
-      (layout.starts.size() - 1) * layout.height, pattern.offsets, pattern.rows(), layout.starts,
-      layout.height, numbers, are_columns ? 1 : 0, are_columns ? padding_distance(type) : 0,
-      out(result, {slots}, type));
+      (layout.starts.size() - 1) * layout.height, pattern.offsets, pattern.rows(), pattern.indices,
+      layout.starts, layout.height, layout.diagonals ? 1 : 0,
+      layout.diagonals.value_or(layout.starts), numbers, are_columns ? 1 : 0,
+      are_columns ? padding_distance(type) : 0, out(result, {slots}, type));
   return result;
 }
 
@@ -62,6 +63,14 @@ product_layout sliced_layout(const sparse_pattern& pattern, const slice_survey& 
   product_layout layout{.format = sparse_format::sliced,
                         .starts = running_sums(survey.widths),
                         .height = survey.height};
+  const device home = pattern.offsets.device();
+  // A GPU gathers as fast as it loads.
+  if (!home.info().gpu_skeletons && pattern.shape[1] >= survey.height) {
+    item_kernel(home, slice_rows_cl, "find_diagonals")(
+        layout.starts.size() - 1, pattern.offsets, pattern.rows(), pattern.indices,
+        pattern.shape[1], layout.starts, layout.height,
+        out(layout.diagonals.emplace(), {survey.slots / survey.height}, dtype::i32));
+  }
   layout.distances = in_slots(pattern, layout, survey.slots, pattern.indices,
                               survey.reach <= INT16_MAX ? dtype::i16 : dtype::i32);
   return layout;

@@ -30,7 +30,8 @@ class on_demand {
 ///
 /// `sliced`: `height` rows make a slice, which is stored column by column and padded to its longest
 /// row. `starts` counts the columns before each slice, and `distances` has column minus row for
-/// each slot, in 16 bits if they all fit.
+/// each slot, in 16 bits if they all fit. A CPU also has `diagonals`, with the one distance that
+/// each column of a slice holds; a slice whose rows do not line up so starts with `INT_MIN` there.
 ///
 /// `balanced`: the rows' beginnings and entries, taken in order, are cut into tiles of `tile_size`
 /// (Merrill and Garland, 2016). `starts` has the first row that begins in or after each tile.
@@ -41,6 +42,7 @@ struct product_layout {
 
   int height = 0;
   array distances{};
+  std::optional<array> diagonals{};
 
   std::int64_t tile_size = 0;
   array inner_tiles{};

@@ -3,6 +3,17 @@ INLINE value_t rows_product(CONTEXT_PARAMETERS, const index_t row) {
   const index_t slice = row / HEIGHT;
   const index_t end = slice_starts[slice + 1];
   value_t sum = ZERO;
+#if HAS_DIAGONALS
+  // Along a diagonal, neighbouring rows need neighbouring elements, and no gather.
+  if (slice_starts[slice] < end && diagonals[slice_starts[slice]] != INT_MIN) {
+    ROLLED for (index_t column = slice_starts[slice]; column < end; ++column) {
+      const index_t slot = column * HEIGHT;
+      const value_t term = multiply(load_value(slot), load_run_of_x(row + diagonals[column]));
+      sum = where(is_entry(load_distance(slot)), add(sum, term), sum);
+    }
+    return sum;
+  }
+#endif
 #pragma unroll 1
   for (index_t first = slice_starts[slice]; first < end; first += UNROLL) {
     // No branches, so that all the loads are in flight at once.

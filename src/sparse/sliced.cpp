@@ -13,16 +13,19 @@ namespace {
 
 class sliced_skeleton : public skeleton {
  public:
-  enum operand : std::uint8_t { starts, distances, values, x };
+  enum operand : std::uint8_t { starts, distances, values, x, diagonals };
 
-  explicit sliced_skeleton(int height) : height_(height) {}
+  sliced_skeleton(int height, bool has_diagonals)
+      : height_(height), has_diagonals_(has_diagonals) {}
 
   std::string_view name() const override { return "spmv_sliced"; }
   void add_to_key(std::vector<std::int64_t>& key) const override { key.push_back(height_); }
   contract terms() const override {
-    return {.operands = {front::plain, front::plain, front::plain, front::cheap},
-            .tail = true,
-            .totals = true};
+    contract made{.operands = {front::plain, front::plain, front::plain, front::cheap},
+                  .tail = true,
+                  .totals = true};
+    if (has_diagonals_) made.operands.push_back(front::plain);
+    return made;
   }
 
   void emit(stage& out) const override {
@@ -31,6 +34,12 @@ class sliced_skeleton : public skeleton {
     const int width = gpu ? 1 : height_;
     kernel_writer kernel(out, std::string(name()));
     write_hooks(kernel, out, width);
+    kernel.define("HAS_DIAGONALS", has_diagonals_ ? 1 : 0);
+    if (has_diagonals_) {
+      kernel.pointer("diagonals", out.operand(diagonals));
+      kernel.load_hook("load_run_of_x", out.operand(x), {{out.operand(x).size}, width, -1, false},
+                       out.anchor().type);
+    }
     kernel.define("HEIGHT", height_);
     kernel.define("UNROLL", gpu ? unroll(out) : 1);
     kernel.size("rows", rows);
@@ -93,16 +102,19 @@ class sliced_skeleton : public skeleton {
   }
 
   int height_;
+  bool has_diagonals_;
 };
 
 }  // namespace
 
 expr sliced_product(const matrix_state& a, const expr& x, dtype type) {
   const product_layout& layout = a.pattern->layout();
-  return expr(make_anchor(
-      std::make_shared<sliced_skeleton>(layout.height),
-      {layout.starts.node(), layout.distances.node(), a.sliced_values().node(), x.node()}, type,
-      {a.pattern->rows()}));
+  std::vector operands{layout.starts.node(), layout.distances.node(), a.sliced_values().node(),
+                       x.node()};
+  if (layout.diagonals) operands.push_back(layout.diagonals->node());
+  const auto product =
+      std::make_shared<sliced_skeleton>(layout.height, layout.diagonals.has_value());
+  return expr(make_anchor(product, std::move(operands), type, {a.pattern->rows()}));
 }
 
 }  // namespace claret::detail

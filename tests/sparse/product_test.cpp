@@ -33,6 +33,54 @@ TEST(Product, SmallBothFormats) {
   EXPECT_TRUE(multiplies_exactly(host_sparse::random(uneven_lengths(67), 31), sliced));
 }
 
+// Every `gaps`th entry is missing from these diagonals.
+host_sparse banded(int rows, int columns, const std::vector<int>& diagonals, int gaps,
+                   bool is_complex = false) {
+  const complexes values = small_integers(rows * std::ssize(diagonals), 5, is_complex);
+  host_sparse a{rows, columns};
+  for (int row = 0, count = 0; row < rows; ++row) {
+    for (const int distance : diagonals) {
+      const auto value = values[count++];
+      if (count % gaps != 0 && row + distance >= 0 && row + distance < columns)
+        a.entries[{row, row + distance}] = value;
+    }
+  }
+  return a;
+}
+
+TEST(Product, SmallBands) {
+  EXPECT_TRUE(multiplies_exactly(banded(67, 71, {-8, -1, 0, 1, 7}, 7), sliced));
+  EXPECT_TRUE(multiplies_exactly(banded(67, 67, {-9, 0, 8}, 11, true), sliced, cr::dtype::c64));
+}
+
+TEST(Product, AnyBands) {
+  EXPECT_TRUE(rc::check([] {
+    const auto size = rc::gen::resize(100, rc::gen::inRange(8, 90));
+    const auto diagonals = *rc::gen::container<std::vector<int>>(
+        *rc::gen::inRange(1, 7), rc::gen::resize(100, rc::gen::inRange(-30, 30)));
+    const int rows = *size;
+    const int columns = *size;
+    RC_ASSERT(
+        multiplies_exactly(banded(rows, columns, diagonals, *rc::gen::inRange(2, 30)), sliced));
+  }));
+}
+
+TEST(Product, GapsInBandsNeverMeetTheVector) {
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  host_sparse host{32, 32};
+  for (int row = 0; row < 32; ++row) {
+    if (row != 12) host.entries[{row, row}] = 2;
+  }
+  // Through a reversed view.
+  std::vector x(32, 1.0F);
+  x[31 - 12] = infinity;
+  x[31 - 13] = 3;
+  std::vector expected(32, 2.0F);
+  expected[12] = 0;
+  expected[13] = 6;
+  EXPECT_EQ(cr::matmul(host.on_device(), cr::flip(cr::from_host(x), 0)).to_host<float>(), expected);
+}
+
 TEST(Product, SmallRowsThatOutlastTheirTiles) {
   const host_sparse a = host_sparse::random({3, 9000, 0, 2, 1100, 2100, 1}, 12007);
   EXPECT_TRUE(multiplies_exactly(a, balanced));
