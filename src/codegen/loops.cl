@@ -9,5 +9,6 @@
 #define CONVERT_LANES(type, lanes) __builtin_convertvector(lanes, type)
 #else
 #define CONVERT_LANES(type, lanes) CONVERTER_TO(type)(lanes)
-#define CONVERTER_TO(type) convert_##type
+// In pieces, or `builtin_declarations` would find that every kernel needs all of PoCL's header.
+#define CONVERTER_TO(type) convert##_##type
 #endif

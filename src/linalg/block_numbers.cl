@@ -24,11 +24,13 @@ typedef T_real real_element;
 #if ABREAST == 1
 #define WIDE(type) type
 #define ANY(holds) (holds)
+#define CONVERT(type, x) (type)(x)
 typedef bool truth;
 typedef int whole;
 #else
 #define WIDE(type) JOIN(type, ABREAST)
 #define ANY(holds) any(holds)
+#define CONVERT(type, x) CONVERT_LANES(WIDE(type), x)
 typedef WIDE(REAL_BITS) truth;
 typedef WIDE(REAL_BITS) whole;
 #undef T
@@ -41,7 +43,6 @@ typedef WIDE(REAL_BITS) whole;
 #endif
 
 typedef WIDE(REAL_BITS) bits;
-#define CONVERT(type, x) JOIN(convert_, WIDE(type))(x)
 #define AS_BITS(x) JOIN(as_, WIDE(REAL_BITS))(x)
 #define AS_REAL(x) JOIN(as_, WIDE(REAL))((bits)(x))
 

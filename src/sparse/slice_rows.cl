@@ -1,6 +1,7 @@
 // The diagonals of a slice that has none.
 #define SCATTERED INT_MIN
 
+#ifndef T
 // A slice lies on the diagonals of its longest row if its other rows have entries nowhere else, and
 // the diagonals stay inside the matrix for its whole height.
 __kernel void find_diagonals(const int count, __global const int* offsets, const int rows,
@@ -25,8 +26,7 @@ __kernel void find_diagonals(const int count, __global const int* offsets, const
   }
   if (!fits) own[0] = SCATTERED;
 }
-
-#ifdef T
+#else
 // Moves one number for each entry from CSR order into the slots of a sliced layout, as a U. With
 // `relative`, the row is taken from it. There is a work-item for each row of each whole slice.
 __kernel void slice_rows(const int count, __global const int* offsets, const int rows,

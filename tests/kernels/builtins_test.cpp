@@ -20,6 +20,11 @@ TEST(BuiltinDeclarations, GiveWayToTheDriversForOtherFunctions) {
   EXPECT_TRUE(builtin_declarations("#define convert_T convert_float"));
 }
 
+TEST(BuiltinDeclarations, SufficeForGeneratedKernels) {
+  const cr::array x = cr::from_host(std::vector(100, 1.0F));
+  EXPECT_TRUE(builtin_declarations(cr::explain(cr::sum(cr::where(x > 0, cr::exp(x), x)))));
+}
+
 // A result type is no part of a mangled name, so only the compiler can find a wrong one.
 TEST(BuiltinDeclarations, AgreeWithThoseOfPocl) {
   if (cr::default_device().info().platform != "Portable Computing Language") GTEST_SKIP();

@@ -8,12 +8,16 @@ typedef T run_t;
 #define sum_of(run) (T_IS_COMPLEX ? real_T(run) + imaginary(run) : real_T(run))
 #else
 typedef JOIN(T_real, WIDTH) run_t;
-#define load_run(p) JOIN(vload, WIDTH)(0, (SPACE const T_real*)(p))
-#define store_run(run, p) JOIN(vstore, WIDTH)(run, 0, (SPACE T_real*)(p))
+#define load_run(p) LOAD_NUMBERS(0, (SPACE const T_real*)(p))
+#define store_run(run, p) STORE_NUMBERS(run, 0, (SPACE T_real*)(p))
 #if WIDTH == 8
+#define LOAD_NUMBERS vload8
+#define STORE_NUMBERS vstore8
 #define PLACES (int8)(0, 1, 2, 3, 4, 5, 6, 7)
 #define HALVED(run) (run.lo + run.hi)
 #else
+#define LOAD_NUMBERS vload4
+#define STORE_NUMBERS vstore4
 #define PLACES (int4)(0, 1, 2, 3)
 #define HALVED(run) run
 #endif
