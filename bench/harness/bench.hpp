@@ -41,6 +41,9 @@ struct suite {
 
 void report(const row& measured);
 
+/// Tells why a row whose input is absent was not measured.
+void skip(const std::string& reason);
+
 /// Whether the command line's `--only` leaves this work in, for suites with many rows.
 bool is_wanted(const std::string& work);
 

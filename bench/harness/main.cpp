@@ -83,6 +83,10 @@ suite::suite(const char* name, void (*measure)()) { the_table().suites.emplace(n
 
 bool is_wanted(const std::string& work) { return std::regex_search(work, the_table().only); }
 
+void skip(const std::string& reason) {
+  fmt::print("{:<8} skipped: {}\n", the_table().running, reason);
+}
+
 void report(const row& measured) {
   std::string peers;
   if (measured.floor > 0) {

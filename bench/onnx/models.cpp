@@ -30,7 +30,8 @@ std::vector<bench::peer_time> peers_for(const fs::path& folder) {
 // From host memory to host memory, with a wait in each run.
 void measure(const std::string& name, cr::precision mode = cr::precision::high) {
   const fs::path folder = bench::data_path(fs::path("models") / name);
-  bench::require(fs::exists(folder), name + " is missing; see bench/onnx/export_models.py");
+  if (!fs::exists(folder))
+    return bench::skip(name + " is missing; see bench/onnx/export_models.py");
   const cr::onnx::model net(folder / "model.onnx", {.precision = mode});
   const cr::array sample = cr::onnx::read_tensor(folder / "test_data_set_0/input_0.pb");
   cr::host_buffer input(sample.shape(), cr::dtype::f32);

@@ -46,8 +46,9 @@ const suite skewed_rows("S2", [] {
 });
 
 const suite real_matrices("S-real", [] {
-  std::vector<std::filesystem::path> files(
-      std::filesystem::directory_iterator(data_path("matrices")), {});
+  const std::filesystem::path folder = data_path("matrices");
+  if (!std::filesystem::exists(folder)) return skip("no matrices; set CLARET_TEST_DATA");
+  std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder), {});
   std::ranges::sort(files);
   for (const std::filesystem::path& file : files) {
     if (file.extension() != ".mtx") continue;
