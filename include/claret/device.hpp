@@ -37,6 +37,7 @@ struct device_info {
   std::int64_t max_work_group_size = 0;
   std::int64_t local_memory = 0;
   std::int64_t global_memory = 0;
+  std::int64_t global_cache = 0;
   std::int64_t max_allocation = 0;
   std::int64_t max_argument_bytes = 0;
   std::int64_t max_image_width = 0;  ///< In pixels; 0 without image support.

@@ -111,6 +111,12 @@ class stage {
   /// A buffer that lives from the first to the last of this stage's launches that name it.
   int scratch(dtype type, std::int64_t size) { return draft_.table.add(type, size); }
 
+  /// For a CPU skeleton that writes its results in runs of whole cache lines.
+  void allow_streaming() { allows_streaming_ = true; }
+
+  /// Whether vectors should go to this slot past the caches, which spares reading it first.
+  bool streams_to(int slot) const;
+
   void add(step launch) { draft_.steps.push_back(std::move(launch)); }
 
   /// True for the first caller only, whose kernel then stores the scalar members.
@@ -123,6 +129,7 @@ class stage {
   std::vector<const node*> anchors_;
   std::vector<int> result_slots_;
   bool scalars_claimed_ = false;
+  bool allows_streaming_ = false;
 };
 
 }  // namespace claret::detail

@@ -68,6 +68,7 @@ device_info describe(cl_device_id id) {
   info.max_work_group_size = number<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device);
   info.local_memory = number<CL_DEVICE_LOCAL_MEM_SIZE>(device);
   info.global_memory = number<CL_DEVICE_GLOBAL_MEM_SIZE>(device);
+  info.global_cache = number<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(device);
   info.max_allocation = number<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device);
   info.max_argument_bytes = number<CL_DEVICE_MAX_PARAMETER_SIZE>(device);
   if (number<CL_DEVICE_IMAGE_SUPPORT>(device) != 0) {

@@ -19,6 +19,20 @@ TEST(Map, SiluIsOneLaunchAtEverySize) {
   }
 }
 
+TEST(Map, ResultsLargerThanTheCaches) {
+  constexpr std::int64_t size = (1 << 24) + 37;
+  const cr::array x = cr::astype(cr::arange(size) % 1021, cr::dtype::f32);
+  const auto [twice, narrow] = cr::eval(2 * x, cr::astype(x, cr::dtype::f16));
+  const std::vector all_twice = twice.to_host<float>();
+  const std::vector all_narrow = narrow.to_host<float>();
+  std::int64_t wrong = 0;
+  for (std::int64_t i = 0; i < size; ++i) {
+    const auto expected = static_cast<float>(i % 1021);
+    wrong += all_twice[i] != 2 * expected || all_narrow[i] != expected ? 1 : 0;
+  }
+  EXPECT_EQ(wrong, 0);
+}
+
 TEST(Map, EmptyArraysNeedNoLaunch) {
   const cr::array x = upload({}, {0, 3});
   EXPECT_EQ(launches_for(cr::exp(x) + 1), 0);
