@@ -6,6 +6,7 @@
 #include "claret/reduce.hpp"
 #include "claret/shape.hpp"
 #include "runtime/fail.hpp"
+#include "sparse/find_diagonals.cl.hpp"
 #include "sparse/items.hpp"
 #include "sparse/lengths.hpp"
 #include "sparse/pattern.cl.hpp"
@@ -51,11 +52,11 @@ array in_slots(const sparse_pattern& pattern, const product_layout& layout, std:
                const array& numbers, dtype type) {
   const bool are_columns = is_integer(type);
   array result;
-  item_kernel(numbers.device(), slice_rows_cl, "slice_rows", {{"T", numbers.dtype()}, {"U", type}})(
+  item_kernel(numbers.device(), slice_rows_cl, "slice_rows", {{"T", numbers.dtype()}, {"U", type}},
+              {{"HAS_DIAGONALS", layout.diagonals ? 1 : 0}, {"SCATTERED", scattered_slice}})(
       (layout.starts.size() - 1) * layout.height, pattern.offsets, pattern.rows(), pattern.indices,
-      layout.starts, layout.height, layout.diagonals ? 1 : 0,
-      layout.diagonals.value_or(layout.starts), numbers, are_columns ? 1 : 0,
-      are_columns ? padding_distance(type) : 0, out(result, {slots}, type));
+      layout.starts, layout.height, layout.diagonals.value_or(layout.starts), numbers,
+      are_columns ? 1 : 0, are_columns ? padding_distance(type) : 0, out(result, {slots}, type));
   return result;
 }
 
@@ -64,9 +65,9 @@ product_layout sliced_layout(const sparse_pattern& pattern, const slice_survey& 
                         .starts = running_sums(survey.widths),
                         .height = survey.height};
   const device home = pattern.offsets.device();
-  // A GPU gathers as fast as it loads.
+  // Diagonals spare the gathers of vectors, and a GPU's skeleton has no vectors.
   if (!home.info().gpu_skeletons && pattern.shape[1] >= survey.height) {
-    item_kernel(home, slice_rows_cl, "find_diagonals")(
+    item_kernel(home, find_diagonals_cl, "find_diagonals", {}, {{"SCATTERED", scattered_slice}})(
         layout.starts.size() - 1, pattern.offsets, pattern.rows(), pattern.indices,
         pattern.shape[1], layout.starts, layout.height,
         out(layout.diagonals.emplace(), {survey.slots / survey.height}, dtype::i32));

@@ -31,7 +31,7 @@ class on_demand {
 /// `sliced`: `height` rows make a slice, which is stored column by column and padded to its longest
 /// row. `starts` counts the columns before each slice, and `distances` has column minus row for
 /// each slot, in 16 bits if they all fit. A CPU also has `diagonals`, with the one distance that
-/// each column of a slice holds; a slice whose rows do not line up so starts with `INT_MIN` there.
+/// each column of a slice holds; a slice whose rows do not line up so has `scattered_slice` there.
 ///
 /// `balanced`: the rows' beginnings and entries, taken in order, are cut into tiles of `tile_size`
 /// (Merrill and Garland, 2016). `starts` has the first row that begins in or after each tile.
@@ -84,6 +84,9 @@ class matrix_state {
 constexpr std::int64_t padding_distance(dtype type) {
   return type == dtype::i16 ? INT16_MIN : INT32_MIN;
 }
+
+/// The first diagonal of a slice that has none.
+constexpr std::int64_t scattered_slice = INT32_MIN;
 
 /// f32 for f64, and c64 for c128.
 inline dtype single_precision(dtype type) { return is_complex(type) ? dtype::c64 : dtype::f32; }

@@ -5,7 +5,7 @@ INLINE value_t rows_product(CONTEXT_PARAMETERS, const index_t row) {
   value_t sum = ZERO;
 #if HAS_DIAGONALS
   // Along a diagonal, neighbouring rows need neighbouring elements, and no gather.
-  if (slice_starts[slice] < end && diagonals[slice_starts[slice]] != INT_MIN) {
+  if (slice_starts[slice] < end && diagonals[slice_starts[slice]] != SCATTERED) {
     ROLLED for (index_t column = slice_starts[slice]; column < end; ++column) {
       const index_t slot = column * HEIGHT;
       const value_t term = multiply(load_value(slot), load_run_of_x(row + diagonals[column]));

@@ -36,6 +36,7 @@ class sliced_skeleton : public skeleton {
     write_hooks(kernel, out, width);
     kernel.define("HAS_DIAGONALS", has_diagonals_ ? 1 : 0);
     if (has_diagonals_) {
+      kernel.define("SCATTERED", scattered_slice);
       kernel.pointer("diagonals", out.operand(diagonals));
       kernel.load_hook("load_run_of_x", out.operand(x), {{out.operand(x).size}, width, -1, false},
                        out.anchor().type);
