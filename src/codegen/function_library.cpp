@@ -327,7 +327,7 @@ value function_library::load(std::string_view address, dtype element, int width,
 }
 
 std::string function_library::store(std::string_view address, const value& source, bool aligned,
-                                    bool streams) {
+                                    bool past_caches) {
   const auto& [text, element, width] = source;
   const std::string part = element == dtype::f16 ? "ushort" : type(real_type(element));
   const int parts = is_complex(element) ? 2 * width : width;
@@ -342,8 +342,8 @@ std::string function_library::store(std::string_view address, const value& sourc
         raw);
     bits = fmt::format("{}({})", instantiate("to_pairs", body, element, width), text);
   }
-  if (streams && aligned && width * itemsize(element) >= 16)
-    return fmt::format("STREAM({}, (__global {}*)({}));", bits, raw, address);
+  if (past_caches && aligned && width * itemsize(element) >= 16)
+    return fmt::format("STORE_PAST_CACHES({}, (__global {}*)({}));", bits, raw, address);
   return aligned || width == 1
              ? fmt::format("*(__global {}*)({}) = {};", raw, address, bits)
              : fmt::format("vstore{}({}, 0, (__global {}*)({}));", parts, bits, part, address);

@@ -66,7 +66,7 @@ class function_library {
   /// `width` adjacent elements at `address`, which is `aligned` to them all or else just to one.
   value load(std::string_view address, dtype element, int width, bool aligned);
   std::string store(std::string_view address, const value& source, bool aligned,
-                    bool streams = false);
+                    bool past_caches = false);
 
   /// One vector out of scalars.
   value pack(const std::vector<value>& lanes);

@@ -6,11 +6,11 @@
 #define IS_FIRST_WORK_ITEM ((get_global_id(0) | get_global_id(1) | get_global_id(2)) == 0)
 #define FOLD_LANES 32
 
-// A store past the caches. Other threads see it once the driver has locked to end the launch.
+// Other threads see such a store once the driver has locked to end the launch.
 #ifdef __clang__
-#define STREAM(value, pointer) __builtin_nontemporal_store(value, pointer)
+#define STORE_PAST_CACHES(value, pointer) __builtin_nontemporal_store(value, pointer)
 #else
-#define STREAM(value, pointer) (*(pointer) = (value))
+#define STORE_PAST_CACHES(value, pointer) (*(pointer) = (value))
 #endif
 
 // A barrier that is needed only under a condition known when the kernel is built. PoCL splits a

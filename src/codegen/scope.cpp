@@ -105,7 +105,7 @@ void scope::store(int slot, const value& lanes, const position& at) {
   function_library& library = kernel_.library;
   const auto put = [&](const std::string& offset, const value& part, bool aligned) {
     code_.add(library.store(fmt::format("{} + {}", start, offset), part, aligned,
-                            kernel_.out.streams_to(slot)));
+                            kernel_.out.bypasses_caches_for(slot)));
   };
   if (const auto spaced = near_lanes(kernel_.out, indices_, at)) {
     for (int lane = 0; const std::int64_t distance : spaced->distances)

@@ -71,14 +71,14 @@ std::optional<memory_view> stage::in_memory(const node& operand) const {
   return std::nullopt;
 }
 
-bool stage::streams_to(int slot) const {
+bool stage::bypasses_caches_for(int slot) const {
   constexpr std::int64_t least_bytes = 32 << 20;  // Some drivers report an inner cache, or none.
   const auto [type, size] = draft_.table.slots[slot];
   const auto is_read = [&](const node* value) {
     const auto home = draft_.table.slot_of.find(value);
     return is_loaded(*value) && home != draft_.table.slot_of.end() && home->second == slot;
   };
-  return allows_streaming_ &&
+  return allows_cache_bypass_ &&
          size * static_cast<std::int64_t>(itemsize(type)) >=
              std::max(device().global_cache, least_bytes) &&
          std::ranges::none_of(group_.inlined, is_read);

@@ -112,10 +112,10 @@ class stage {
   int scratch(dtype type, std::int64_t size) { return draft_.table.add(type, size); }
 
   /// For a CPU skeleton that writes its results in runs of whole cache lines.
-  void allow_streaming() { allows_streaming_ = true; }
+  void allow_cache_bypass() { allows_cache_bypass_ = true; }
 
   /// Whether vectors should go to this slot past the caches, which spares reading it first.
-  bool streams_to(int slot) const;
+  bool bypasses_caches_for(int slot) const;
 
   void add(step launch) { draft_.steps.push_back(std::move(launch)); }
 
@@ -129,7 +129,7 @@ class stage {
   std::vector<const node*> anchors_;
   std::vector<int> result_slots_;
   bool scalars_claimed_ = false;
-  bool allows_streaming_ = false;
+  bool allows_cache_bypass_ = false;
 };
 
 }  // namespace claret::detail

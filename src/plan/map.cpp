@@ -133,14 +133,14 @@ class visitor {
   }
 
   void flat_on_cpu() {
-    if (out_.anchors().empty()) out_.allow_streaming();
+    if (out_.anchors().empty()) out_.allow_cache_bypass();
     write_hooks({size_});
     const auto is_streamed = [&](const node* value) {
       return value->size == size_ && out_.is_loaded(*value);
     };
     const std::int64_t operands = std::ranges::count_if(out_.group().inlined, is_streamed);
     const bool bypasses_caches = std::ranges::any_of(out_.group().members, [&](const member& part) {
-      return part.stored && out_.streams_to(out_.draft().table.slot_of.at(part.value));
+      return part.stored && out_.bypasses_caches_for(out_.draft().table.slot_of.at(part.value));
     });
     // Four streams suit cores with AVX2, but halve the speed of newer ones and of such stores.
     const int most_streams = device_.vector_bytes < 64 && !bypasses_caches ? 4 : 2;

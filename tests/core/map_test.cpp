@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -20,7 +21,8 @@ TEST(Map, SiluIsOneLaunchAtEverySize) {
 }
 
 TEST(Map, ResultsLargerThanTheCaches) {
-  constexpr std::int64_t size = (1 << 24) + 37;
+  const std::int64_t cached = cr::default_device().info().global_cache / 4;
+  const std::int64_t size = std::max<std::int64_t>(cached, 1 << 24) + 37;
   const cr::array x = cr::astype(cr::arange(size) % 1021, cr::dtype::f32);
   const auto [twice, narrow] = cr::eval(2 * x, cr::astype(x, cr::dtype::f16));
   const std::vector all_twice = twice.to_host<float>();
