@@ -15,6 +15,7 @@
 #include "claret/device.hpp"
 #include "claret/dims.hpp"
 #include "claret/dtype.hpp"
+#include "claret/host_memory.hpp"
 #include "claret/subscript.hpp"
 
 namespace claret {
@@ -125,7 +126,7 @@ std::vector<T> expr::to_host() const {
     download(claret::dtype::boolean, std::as_writable_bytes(std::span(flags)));
     return {flags.begin(), flags.end()};
   } else {
-    std::vector<T> values(static_cast<std::size_t>(size()));
+    std::vector values = detail::host_zeros<T>(static_cast<std::size_t>(size()));
     to_host(std::span(values));
     return values;
   }

@@ -94,7 +94,7 @@ scalar expr::only_element() const {
 }
 
 std::vector<std::byte> expr::to_bytes() const {
-  std::vector<std::byte> bytes(static_cast<std::size_t>(node()->bytes()));
+  std::vector bytes = detail::host_zeros<std::byte>(node()->bytes());
   download(dtype(), bytes);
   return bytes;
 }

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <span>
 
+#include "claret/host_memory.hpp"
 #include "io/market_tokens.hpp"
 
 namespace claret::detail {
@@ -35,11 +36,10 @@ class entry_list {
   bool has_both_triangles() const { return symmetry_ != symmetry::general && lower_ && upper_; }
 
   void add(std::int64_t row, std::int64_t column, Value value) {
-    constexpr std::size_t block_size = 65536;
     const int places = (rows_.contains(row) ? 1 : 0) + (has_mirror_image(row, column) ? 1 : 0);
     if (places == 0) return;
-    if (blocks_.empty() || blocks_.back().size() == block_size)
-      blocks_.emplace_back().reserve(block_size);
+    if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity())
+      blocks_.push_back(room_for<entry>(std::clamp<std::int64_t>(size_, 1 << 12, 1 << 20)));
     blocks_.back().push_back(
         {static_cast<std::int32_t>(row), static_cast<std::int32_t>(column), value});
     size_ += places;
@@ -50,11 +50,11 @@ class entry_list {
   // A counting sort, which keeps the order within each row.
   host_csr<Value> into_rows() && {
     host_csr<Value> csr;
-    csr.offsets.resize(rows_.size() + 2);
+    csr.offsets = host_zeros<std::int32_t>(rows_.size() + 2);
     for_each([&](std::int32_t row, std::int32_t, Value) { ++csr.offsets[row + 2]; });
     std::partial_sum(csr.offsets.begin(), csr.offsets.end(), csr.offsets.begin());
-    csr.indices.resize(size_);
-    csr.values.resize(size_);
+    csr.indices = host_zeros<std::int32_t>(size_);
+    csr.values = host_zeros<Value>(size_);
     for_each([&](std::int32_t row, std::int32_t column, Value value) {
       const std::int32_t place = csr.offsets[row + 1]++;
       csr.indices[place] = column;

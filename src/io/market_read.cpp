@@ -24,7 +24,7 @@ expr converted(const array& values, std::optional<dtype> type, const std::filesy
 template <class Value>
 std::vector<Value> elements_of(detail::host_csr<Value> csr, std::int64_t rows,
                                std::int64_t columns) {
-  std::vector<Value> elements(rows * columns);
+  std::vector elements = detail::host_zeros<Value>(rows * columns);
   for (std::int64_t row = 0; row < rows; ++row) {
     for (std::int32_t entry = csr.offsets[row]; entry < csr.offsets[row + 1]; ++entry) {
       elements[(row * columns) + csr.indices[entry]] = csr.values[entry];

@@ -10,6 +10,7 @@
 #include <optional>
 #include <system_error>
 
+#include "claret/host_memory.hpp"
 #include "claret/shape.hpp"
 #include "graph/layout.hpp"
 #include "io/rows.hpp"
@@ -125,7 +126,10 @@ std::string read_exactly(std::istream& file, std::size_t count, std::string_view
     const std::size_t held = bytes.size();
     const auto available =
         static_cast<std::size_t>(std::max<std::streamsize>(file.rdbuf()->in_avail(), 0));
-    bytes.resize(std::min(count, held + std::max({held, available, longest_header})));
+    const std::size_t wanted = std::min(count, held + std::max({held, available, longest_header}));
+    bytes.reserve(wanted);
+    detail::prefer_huge_pages(bytes.data(), wanted);
+    bytes.resize(wanted);
     if (!file.read(&bytes[held], static_cast<std::streamsize>(bytes.size() - held))) {
       fail("it is truncated: {} has {} of {} bytes", part, held + file.gcount(), count);
     }

@@ -47,8 +47,7 @@ device_state::device_state(owned_context context, cl_device_id id, owned_queue q
       id_(id),
       queue_(std::move(queue)),
       info_(std::move(info)),
-      pool_(std::make_shared<memory_pool>(context_.get(), queue_, info_.global_memory,
-                                          info_.max_allocation)),
+      pool_(std::make_shared<memory_pool>(context_.get(), queue_, info_)),
       programs_(std::make_unique<program_cache>(context_.get(), id_, info_)),
       timeline_(timeline::requested() ? std::make_unique<timeline>(info_.name) : nullptr),
       fusion_(environment("CLARET_FUSION") != "0") {}

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "claret/host_memory.hpp"
 #include "runtime/fail.hpp"
 
 namespace claret::detail {
@@ -31,6 +32,18 @@ cl_mem create_memory(cl_context context, const memory_form& form, cl_int* status
   description.image_width = width;
   description.image_height = height;
   return clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, status);
+}
+
+// A CPU's driver maps a buffer where it lies, and says where without a wait.
+void give_huge_pages(const command_queue& queue, cl_mem memory, std::size_t bytes) {
+  if (bytes < least_for_huge_pages) return;
+  cl_int status = CL_SUCCESS;
+  void* const start =
+      queue.call(clEnqueueMapBuffer, memory, CL_FALSE, CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes, 0,
+                 nullptr, nullptr, &status);
+  check(status, "map a buffer");
+  prefer_huge_pages(start, bytes);
+  check(queue.call(clEnqueueUnmapMemObject, memory, start, 0, nullptr, nullptr), "unmap a buffer");
 }
 
 }  // namespace
@@ -117,6 +130,8 @@ owned_memory memory_pool::create(const memory_form& form) {
     return nullptr;
   }
   check(status, form.image_width > 0 ? "create an image" : "create a buffer");
+  if (is_host_memory_ && form.image_width == 0)
+    give_huge_pages(queue_, memory.get(), form.capacity);
   ++allocations_;
   return memory;
 }

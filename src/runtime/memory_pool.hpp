@@ -8,6 +8,7 @@
 #include <mutex>
 #include <vector>
 
+#include "claret/device.hpp"
 #include "claret/dtype.hpp"
 #include "runtime/command_queue.hpp"
 #include "runtime/image_shape.hpp"
@@ -54,9 +55,12 @@ using buffer_ptr = std::shared_ptr<buffer>;
 /// while kernels that use it are still waiting to run.
 class memory_pool : public std::enable_shared_from_this<memory_pool> {
  public:
-  memory_pool(cl_context context, const command_queue& queue, std::int64_t limit,
-              std::int64_t max_allocation)
-      : context_(context), queue_(queue), limit_(limit), max_allocation_(max_allocation) {}
+  memory_pool(cl_context context, const command_queue& queue, const device_info& info)
+      : context_(context),
+        queue_(queue),
+        limit_(info.global_memory),
+        max_allocation_(info.max_allocation),
+        is_host_memory_(info.type == device_type::cpu) {}
 
   buffer_ptr allocate(std::int64_t bytes);
   buffer_ptr allocate(const image_shape& image, dtype type);
@@ -79,6 +83,7 @@ class memory_pool : public std::enable_shared_from_this<memory_pool> {
   const command_queue& queue_;
   std::int64_t limit_;
   std::int64_t max_allocation_;
+  bool is_host_memory_;
 
   std::mutex mutex_;
   std::map<memory_form, size_class> classes_;

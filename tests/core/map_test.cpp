@@ -21,6 +21,7 @@ TEST(Map, SiluIsOneLaunchAtEverySize) {
 }
 
 TEST(Map, ResultsLargerThanTheCaches) {
+  if (is_simulator()) GTEST_SKIP() << "too large to simulate";
   const std::int64_t cached = cr::default_device().info().global_cache / 4;
   const std::int64_t size = std::max<std::int64_t>(cached, 1 << 24) + 37;
   const cr::array x = cr::astype(cr::arange(size) % 1021, cr::dtype::f32);
