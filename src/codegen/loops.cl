@@ -4,6 +4,13 @@
 // For CPUs, whose gathers and scatters are slower than a few loads and stores.
 #define SCALAR_LOOP _Pragma("clang loop vectorize(disable)")
 
+// The built-in function does nothing on PoCL. Any address will do, also one outside its buffer.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define PREFETCH(address) __builtin_prefetch((void*)(size_t)(address))
+#else
+#define PREFETCH(address) ((void)0)
+#endif
+
 // PoCL's own conversions take vectors apart.
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define CONVERT_LANES(type, lanes) __builtin_convertvector(lanes, type)

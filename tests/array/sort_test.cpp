@@ -108,6 +108,11 @@ TEST(Sort, NarrowAndWideKeys) {
   for (const cr::dtype type : {i8, i64}) expect_sorted(sample(1, 5003, type));
 }
 
+TEST(Sort, WideKeysInARowThatOutgrowsTheCache) {
+  if (is_simulator()) GTEST_SKIP() << "too large to simulate";
+  expect_sorted(sample(1, 300007, cr::default_device().info().f64 ? f64 : i64));
+}
+
 TEST(Sort, SweepOfTypesAndSizes) {
   if (std::getenv("CLARET_SWEEP") == nullptr) GTEST_SKIP() << "set CLARET_SWEEP=1";
   for (const cr::dtype type : device_types()) {

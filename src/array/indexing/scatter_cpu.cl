@@ -7,9 +7,9 @@ KERNEL {
     const index_t low = task % ranges * range;
     const index_t high = min(low + range, rows);
     for (index_t k = 0; k < count; ++k) {
-#if MISSES_CACHE && defined(POCL_DEVICE_ADDRESS_BITS)  // Its `prefetch` does nothing.
+#if MISSES_CACHE
       const index_t coming = min((index_t)row_of[min(k + 32, count - 1)], rows - 1);
-      __builtin_prefetch((void*)(size_t)(target + read_target_from(o, coming, 0)));
+      PREFETCH(target + read_target_from(o, coming, 0));
 #endif
       const index_t row = row_of[k];
       if (row < low || row >= high) continue;

@@ -82,21 +82,31 @@ void store_keys(sort_passes& passes) {
               });
 }
 
-// Three passes rather than four repay a longer table, while the lines being filled stay in the
-// cache.
+std::int64_t chunks_per_row(const sort_passes& passes) {
+  return ceil_div(cpu_threads_for(passes.out.device(), passes.rows * passes.length), passes.rows);
+}
+
+// Longer digits save passes. The lines being filled must stay in the cache, and each chunk adds up
+// the counts of all, which must cost less than its own keys.
 int bits_of_digit(const sort_passes& passes) {
-  const bool is_light = passes.request.bits == 32 && !passes.request.with_order;
-  return is_light && passes.length >= 1 << 15 ? 11 : digit_bits;
+  constexpr int longest = 11;
+  const std::int64_t chunks = chunks_per_row(passes);
+  const bool fills_one_array = !passes.request.with_order || passes.key_type() == dtype::u32;
+  const bool is_long = passes.length >= std::max<std::int64_t>(1 << 15, chunks * chunks << longest);
+  const std::int64_t digits =
+      fills_one_array && is_long ? ceil_div(passes.request.bits, longest) : passes.digits();
+  return std::max(digit_bits, static_cast<int>(ceil_div(passes.request.bits, digits)));
 }
 
 void distribute_keys(sort_passes& passes, int shift, int bits) {
   const device_info& device = passes.out.device();
   const std::int64_t size = passes.rows * passes.length;
-  const std::int64_t chunks = ceil_div(cpu_threads_for(device, size), passes.rows);
+  const std::int64_t chunks = chunks_per_row(passes);
   const std::int64_t chunk = ceil_div(passes.length, chunks);
   const int counts = passes.out.scratch(dtype::i32, chunks > 1 ? passes.rows * chunks << bits : 1);
   const auto launch = [&](kernel_writer& kernel, bool counting) {
     kernel.pointer("counts", counts, true);
+    kernel.define("MISSES_CACHE", passes.length > 1 << 17 ? 1 : 0);
     kernel.define("DIGITS", 1 << bits);
     kernel.define("ONLY_COUNTS", counting ? 1 : 0);
     kernel.size("shift", shift);

@@ -84,25 +84,35 @@ void sort_passes::read_and_write(kernel_writer& kernel, std::int64_t kept_length
   kernel.size("kept_length", length);
 
   std::string put;
+  std::string prefetches;
+  const auto add_target = [&](const std::string& name, int slot) {
+    kernel.pointer(name, slot, true);
+    prefetches += fmt::format(", PREFETCH({} + (at))", name);
+  };
   const auto put_into = [&](const std::string& name, int slot) {
-    kernel.pointer(name + "s_out", slot, true);
+    add_target(name + "s_out", slot);
     put += fmt::format(", {0}s_out[at] = ({0})", name);
     return slot;
   };
   if (last) {
     kernel.store_hook("store", {{rows * length}});
     put = request.with_order ? ", store(at, origin)" : ", store(at, key)";
+    for (int number = 0; const auto& [result, part, stored] : out.group().members) {
+      if (stored && !result->image && (part == role::anchor || part == role::tail))
+        add_target(fmt::format("stored_{}", number++), out.draft().table.slot_of.at(result));
+    }
     if (request.with_order && request.with_keys) put_into("key", out.result_slot(1));
   } else if (request.with_order && key_type() == dtype::u32) {
     // One wide store costs less than two narrow ones in different places.
     order_ = keys_ = out.scratch(dtype::u64, rows * length);
-    kernel.pointer("pairs_out", keys_, true);
+    add_target("pairs_out", keys_);
     put = ", pairs_out[at] = upsample((uint)(origin), key)";
   } else {
     put_into("key", place_keys());
     if (request.with_order) order_ = put_into("origin", out.scratch(dtype::i32, rows * length));
   }
   kernel.define("put(at, key, origin)", fmt::format("((void)0{})", put));
+  kernel.define("prepare_put(at)", fmt::format("((void)0{})", prefetches));
 }
 
 }  // namespace claret::detail

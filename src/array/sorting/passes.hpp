@@ -19,7 +19,8 @@ class sort_passes {
   void read(kernel_writer& kernel) const;
 
   /// Also `kept_length`, `WITH_ORDER`, `put(at, key, origin)`, and `origin_at(at, place)` for the
-  /// key that has this place in its row. The last pass writes the results.
+  /// key that has this place in its row. `prepare_put(at)` prefetches what `put` will write.
+  /// The last pass writes the results.
   void read_and_write(kernel_writer& kernel, std::int64_t kept_length, bool last);
 
   /// A new slot, from which the next pass takes its keys.

@@ -36,7 +36,10 @@ KERNEL {
     for (index_t i = own * chunk; i < end; ++i) {
       const KEY key = key_at(start + i);
       const int place = next[DIGIT(key)]++;
-      if (place < kept_length) put(row * kept_length + place, key, origin_at(start + i, i));
+      if (place >= kept_length) continue;
+      put(row * kept_length + place, key, origin_at(start + i, i));
+      // A core's own prefetcher cannot follow a stream for each digit.
+      if (MISSES_CACHE) prepare_put(row * kept_length + place + 8);
     }
 #endif
   }
