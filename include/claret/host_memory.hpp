@@ -12,18 +12,18 @@ inline constexpr std::size_t least_for_huge_pages = 4 << 20;
 /// costs several times as much as filling them.
 void prefer_huge_pages(void* start, std::size_t bytes);
 
-/// An empty vector with room for what may be very many elements.
-template <class T>
-std::vector<T> room_for(std::size_t count) {
-  std::vector<T> values;
+/// Reserves room in a vector or string for what may be very many elements.
+template <class Container>
+void make_room(Container& values, std::size_t count) {
   values.reserve(count);
-  prefer_huge_pages(values.data(), count * sizeof(T));
-  return values;
+  const std::size_t bytes = count * sizeof(typename Container::value_type);
+  if (bytes >= least_for_huge_pages) prefer_huge_pages(values.data(), bytes);
 }
 
 template <class T>
 std::vector<T> host_zeros(std::size_t count) {
-  std::vector<T> values = room_for<T>(count);
+  std::vector<T> values;
+  make_room(values, count);
   values.resize(count);
   return values;
 }

@@ -125,13 +125,23 @@ void kernel_writer::store_hook(std::string_view name, const hook_form& form, std
     std::vector<const member*> tail;
     for (const member& part : std::ranges::subrange(first, last)) {
       if (part.role == role::total) totals_.add(body, *part.value, at);
-      if (part.role == role::tail || part.role == role::anchor) tail.push_back(&part);
+      if (part.spans_result()) tail.push_back(&part);
     }
     std::optional<value> passed_on;
     if (next != nullptr) passed_on = body.evaluate_lanes(next->input(), at);
     body.store_members(tail, at);
     return passed_on;
   });
+}
+
+void kernel_writer::prefetch_hook(std::string_view name) {
+  std::string prefetches;
+  for (const member& part : out_.group().members) {
+    if (part.stored && part.spans_result())
+      prefetches +=
+          fmt::format(", PREFETCH({} + (at))", parameters_.pointer(out_.slot_of(part), true));
+  }
+  define(fmt::format("{}(at)", name), fmt::format("((void)0{})", prefetches));
 }
 
 std::string kernel_writer::header(const grid& range) const {

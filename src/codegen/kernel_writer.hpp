@@ -78,6 +78,9 @@ class kernel_writer {
   /// the same elements of the first operand of the anchor after number `anchor`.
   void store_hook(std::string_view name, const hook_form& form, std::size_t anchor = 0);
 
+  /// `name(at)` prefetches where a store hook puts element number `at`, which need not exist.
+  void prefetch_hook(std::string_view name);
+
   /// Any other hook. `extra` follow the indices as parameters, and `body` gives what it returns.
   using hook_body = std::function<std::optional<value>(scope&, const position&)>;
   void hook(std::string_view name, const hook_form& form, const std::vector<value>& extra,

@@ -90,10 +90,7 @@ std::vector<std::string> prologue::guard() {
   std::vector<std::string> lines{fmt::format("const long loop_status = *{}",
                                              kernel_.parameters.pointer(slots->before, false))};
   // Each buffer adds to the cost of a launch, so only the status's own kernel passes it on.
-  const slot_table& table = kernel_.out.draft().table;
-  const bool has_status = std::ranges::any_of(kernel_.out.group().members, [&](const member& part) {
-    return part.stored && table.slot_of.at(part.value) == slots->after;
-  });
+  const bool has_status = std::ranges::contains(kernel_.out.stored_slots(), slots->after);
   const std::string pass_on =
       has_status ? fmt::format("if (loop_status < 0 && IS_FIRST_WORK_ITEM) *{} = loop_status; ",
                                kernel_.parameters.pointer(slots->after, true))

@@ -121,9 +121,8 @@ void scope::store(int slot, const value& lanes, const position& at) {
 void scope::store_members(const std::vector<const member*>& members, const position& at) {
   std::vector<std::pair<int, value>> pending;
   for (const member* part : members) {
-    if (!part->stored) continue;
-    pending.emplace_back(kernel_.out.draft().table.slot_of.at(part->value),
-                         evaluate_lanes(*part->value, at));
+    if (part->stored)
+      pending.emplace_back(kernel_.out.slot_of(*part), evaluate_lanes(*part->value, at));
   }
   for (const auto& [slot, lanes] : pending) store(slot, lanes, at);
 }

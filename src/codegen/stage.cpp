@@ -89,4 +89,12 @@ int stage::slot_of(const node& value) const {
   return draft_.table.slot_of.at(is_alias ? &value.input() : &value);
 }
 
+std::vector<int> stage::stored_slots() const {
+  std::vector<int> slots;
+  for (const member& part : group_.members) {
+    if (part.stored) slots.push_back(slot_of(part));
+  }
+  return slots;
+}
+
 }  // namespace claret::detail

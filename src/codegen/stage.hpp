@@ -24,6 +24,9 @@ struct member {
   const node* value;
   detail::role role;
   bool stored = false;  ///< Someone outside the group needs it.
+
+  /// Whether it has an element for each of the group's result.
+  bool spans_result() const { return role == role::anchor || role == role::tail; }
 };
 
 /// The nodes that the planner gives to one skeleton. Members come after those that they read.
@@ -104,6 +107,10 @@ class stage {
 
   /// The slot of a plain operand.
   int slot_of(const node& value) const;
+
+  /// The slot of a stored member, and those of all.
+  int slot_of(const member& part) const { return draft_.table.slot_of.at(part.value); }
+  std::vector<int> stored_slots() const;
 
   /// The slot of a result of a skeleton that has no tail.
   int result_slot(std::size_t index = 0) const { return result_slots_[index]; }

@@ -25,7 +25,7 @@ std::string totals::finish(std::int64_t groups) {
     if (sum == sums_.end()) continue;
     sum->second.settle(settle);
     const value ours = sum->second.over_team(end, "GROUP_SIZE");
-    const int slot = table.slot_of.at(part.value);
+    const int slot = kernel_.out.slot_of(part);
     table.slots[slot].size = groups;
     const std::string store =
         "if (LOCAL_RANK == 0) " +

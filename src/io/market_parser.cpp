@@ -39,7 +39,7 @@ class entry_list {
     const int places = (rows_.contains(row) ? 1 : 0) + (has_mirror_image(row, column) ? 1 : 0);
     if (places == 0) return;
     if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity())
-      blocks_.push_back(room_for<entry>(std::clamp<std::int64_t>(size_, 1 << 12, 1 << 20)));
+      make_room(blocks_.emplace_back(), std::clamp<std::int64_t>(size_, 1 << 12, 1 << 20));
     blocks_.back().push_back(
         {static_cast<std::int32_t>(row), static_cast<std::int32_t>(column), value});
     size_ += places;

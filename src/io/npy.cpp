@@ -127,8 +127,7 @@ std::string read_exactly(std::istream& file, std::size_t count, std::string_view
     const auto available =
         static_cast<std::size_t>(std::max<std::streamsize>(file.rdbuf()->in_avail(), 0));
     const std::size_t wanted = std::min(count, held + std::max({held, available, longest_header}));
-    bytes.reserve(wanted);
-    detail::prefer_huge_pages(bytes.data(), wanted);
+    detail::make_room(bytes, wanted);
     bytes.resize(wanted);
     if (!file.read(&bytes[held], static_cast<std::streamsize>(bytes.size() - held))) {
       fail("it is truncated: {} has {} of {} bytes", part, held + file.gcount(), count);

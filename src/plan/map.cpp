@@ -139,9 +139,8 @@ class visitor {
       return value->size == size_ && out_.is_loaded(*value);
     };
     const std::int64_t operands = std::ranges::count_if(out_.group().inlined, is_streamed);
-    const bool bypasses_caches = std::ranges::any_of(out_.group().members, [&](const member& part) {
-      return part.stored && out_.bypasses_caches_for(out_.draft().table.slot_of.at(part.value));
-    });
+    const bool bypasses_caches = std::ranges::any_of(
+        out_.stored_slots(), [&](int slot) { return out_.bypasses_caches_for(slot); });
     // Four streams suit cores with AVX2, but halve the speed of newer ones and of such stores.
     const int most_streams = device_.vector_bytes < 64 && !bypasses_caches ? 4 : 2;
     kernel_.define("STREAMS", operands <= 2 ? most_streams : operands <= 4 ? 2 : 1);

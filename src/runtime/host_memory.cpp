@@ -11,7 +11,7 @@ namespace claret::detail {
 void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
 #ifdef __linux__
   constexpr std::size_t huge_page = 2 << 20;
-  if (bytes >= least_for_huge_pages && std::align(huge_page, huge_page, start, bytes) != nullptr)
+  if (std::align(huge_page, huge_page, start, bytes) != nullptr)
     madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 #endif
 }

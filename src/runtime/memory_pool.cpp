@@ -36,7 +36,6 @@ cl_mem create_memory(cl_context context, const memory_form& form, cl_int* status
 
 // A CPU's driver maps a buffer where it lies, and says where without a wait.
 void give_huge_pages(const command_queue& queue, cl_mem memory, std::size_t bytes) {
-  if (bytes < least_for_huge_pages) return;
   cl_int status = CL_SUCCESS;
   void* const start =
       queue.call(clEnqueueMapBuffer, memory, CL_FALSE, CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes, 0,
@@ -130,7 +129,8 @@ owned_memory memory_pool::create(const memory_form& form) {
     return nullptr;
   }
   check(status, form.image_width > 0 ? "create an image" : "create a buffer");
-  if (is_host_memory_ && form.image_width == 0)
+  if (on_cpu_ && form.image_width == 0 &&
+      std::cmp_greater_equal(form.capacity, least_for_huge_pages))
     give_huge_pages(queue_, memory.get(), form.capacity);
   ++allocations_;
   return memory;

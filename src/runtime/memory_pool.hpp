@@ -60,7 +60,7 @@ class memory_pool : public std::enable_shared_from_this<memory_pool> {
         queue_(queue),
         limit_(info.global_memory),
         max_allocation_(info.max_allocation),
-        is_host_memory_(info.type == device_type::cpu) {}
+        on_cpu_(info.type == device_type::cpu) {}
 
   buffer_ptr allocate(std::int64_t bytes);
   buffer_ptr allocate(const image_shape& image, dtype type);
@@ -83,7 +83,7 @@ class memory_pool : public std::enable_shared_from_this<memory_pool> {
   const command_queue& queue_;
   std::int64_t limit_;
   std::int64_t max_allocation_;
-  bool is_host_memory_;
+  bool on_cpu_;
 
   std::mutex mutex_;
   std::map<memory_form, size_class> classes_;

@@ -88,17 +88,17 @@ std::int64_t chunks_per_row(const sort_passes& passes) {
 
 // Longer digits save passes. The lines being filled must stay in the cache, and each chunk adds up
 // the counts of all, which must cost less than its own keys.
-int bits_of_digit(const sort_passes& passes) {
+std::int64_t number_of_passes(const sort_passes& passes) {
   constexpr int longest = 11;
   const std::int64_t chunks = chunks_per_row(passes);
   const bool fills_one_array = !passes.request.with_order || passes.key_type() == dtype::u32;
   const bool is_long = passes.length >= std::max<std::int64_t>(1 << 15, chunks * chunks << longest);
-  const std::int64_t digits =
-      fills_one_array && is_long ? ceil_div(passes.request.bits, longest) : passes.digits();
-  return std::max(digit_bits, static_cast<int>(ceil_div(passes.request.bits, digits)));
+  return fills_one_array && is_long ? ceil_div(passes.request.bits, longest) : passes.digits();
 }
 
-void distribute_keys(sort_passes& passes, int shift, int bits) {
+void distribute_keys(sort_passes& passes, std::int64_t pass, std::int64_t count) {
+  // Digits are never shorter than usual, so that more sorts share a program.
+  const auto bits = std::max<std::int64_t>(digit_bits, ceil_div(passes.request.bits, count));
   const device_info& device = passes.out.device();
   const std::int64_t size = passes.rows * passes.length;
   const std::int64_t chunks = chunks_per_row(passes);
@@ -109,7 +109,7 @@ void distribute_keys(sort_passes& passes, int shift, int bits) {
     kernel.define("MISSES_CACHE", passes.length > 1 << 17 ? 1 : 0);
     kernel.define("DIGITS", 1 << bits);
     kernel.define("ONLY_COUNTS", counting ? 1 : 0);
-    kernel.size("shift", shift);
+    kernel.size("shift", pass * bits);
     kernel.size("chunks", chunks);
     kernel.size("chunk", chunk);
     kernel.launch(radix_cpu_cl, share_among_threads(kernel, device, passes.rows * chunks, size));
@@ -119,7 +119,7 @@ void distribute_keys(sort_passes& passes, int shift, int bits) {
     passes.read(counting);
     launch(counting, true);
   }
-  const bool last = shift + bits >= passes.request.bits;
+  const bool last = pass + 1 == count;
   kernel_writer moving(passes.out, "sort_by_digit");
   passes.read_and_write(moving, last ? passes.request.keep : passes.length, last);
   launch(moving, false);
@@ -134,9 +134,8 @@ void emit_cpu_sort(sort_passes& passes) {
   if (suits_network(passes)) return sort_by_network(passes);
   if (passes.length <= short_row) return rank_keys(passes);
   store_keys(passes);
-  const int bits = bits_of_digit(passes);
-  for (int shift = 0; shift < passes.request.bits; shift += bits)
-    distribute_keys(passes, shift, bits);
+  const std::int64_t count = number_of_passes(passes);
+  for (std::int64_t pass = 0; pass < count; ++pass) distribute_keys(passes, pass, count);
 }
 
 }  // namespace claret::detail

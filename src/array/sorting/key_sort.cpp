@@ -97,10 +97,8 @@ void sort_passes::read_and_write(kernel_writer& kernel, std::int64_t kept_length
   if (last) {
     kernel.store_hook("store", {{rows * length}});
     put = request.with_order ? ", store(at, origin)" : ", store(at, key)";
-    for (int number = 0; const auto& [result, part, stored] : out.group().members) {
-      if (stored && !result->image && (part == role::anchor || part == role::tail))
-        add_target(fmt::format("stored_{}", number++), out.draft().table.slot_of.at(result));
-    }
+    kernel.prefetch_hook("prepare_store");
+    prefetches = ", prepare_store(at)";
     if (request.with_order && request.with_keys) put_into("key", out.result_slot(1));
   } else if (request.with_order && key_type() == dtype::u32) {
     // One wide store costs less than two narrow ones in different places.

@@ -7,7 +7,7 @@
 namespace claret::detail {
 
 struct sort_request {
-  int bits;           ///< The keys' higher bits are zero. The fewer, the faster a long sort is.
+  int bits;           ///< At least one; the keys' higher bits are zero. Fewer sort faster.
   std::int64_t keep;  ///< Only this many of each row's least keys are wanted.
   bool with_order;
   bool with_keys = true;
