@@ -69,8 +69,10 @@ TEST(Sort, LongRowsGoByTheirDigitsOnAGpu) {
   const cr::device gpu = cr::open_device(std::to_string(cr::default_device().info().index),
                                          {.emulate = cr::emulation::gpu});
   const cr::array a = sample(2, 20011, i16);
-  EXPECT_TRUE(
-      all_close(cr::argsort(a.to(gpu)), rank_on_host(download(a), 20011, 20011, false).indices));
+  const ranking expected = rank_on_host(download(a), 20011, 20011, false);
+  // Only in some runs does a tile look back at one that is still at work.
+  for (int run = 0; run < 20; ++run)
+    ASSERT_TRUE(all_close(cr::argsort(a.to(gpu)), expected.indices)) << "run " << run;
 }
 
 TEST(Sort, ShortRowsTakeOneLaunch) {

@@ -4,11 +4,6 @@
 #define WINDOW 4  // The tiles that are looked back at together.
 #define ITEM(k) (rank / 32 * 32 * ITEMS + (k) * 32 + rank % 32)
 
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#undef UNROLLED
-#define UNROLLED ROLLED  // PoCL 7.1 miscompiles this kernel otherwise.
-#endif
-
 // `peers_with` has a bit for each member of the team that holds the same digit.
 #if CAN_VOTE
 #define READ(notice) (*(volatile __global uint*)(notice))
@@ -57,6 +52,12 @@ INLINE uint look_back(__global uint* notices_of_digit, index_t tile) {
   }
   return sum;
 }
+
+// PoCL 7.1 gets the loops below right only if rolled, and those of `look_back` only if unrolled.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#undef UNROLLED
+#define UNROLLED ROLLED
+#endif
 
 KERNEL {
   __local union {
