@@ -12,11 +12,21 @@ std::atomic<int> builds_to_fail = 0;
 TEST(Builds, ThatFailWithoutAReasonAreTriedAgainButNotForever) {
   const auto build_after = [](int failures) {
     builds_to_fail = failures;
-    return cr::program::from_source("__kernel void after_" + std::to_string(failures) + "() {}");
+    return cr::program::from_source("__kernel void after_" + std::to_string(failures) +
+                                    "(int n) {}");
   };
   EXPECT_NO_THROW(build_after(2).kernel("after_2"));
   EXPECT_THROW(build_after(100), cr::build_error);
   builds_to_fail = 0;
+}
+
+TEST(Builds, OfAKernelWithoutParametersWorkOrNameTheCause) {
+  try {
+    EXPECT_EQ(cr::program::from_source("__kernel void bare() {}").signatures().size(), 1U);
+  } catch (const cr::input_error& refusal) {
+    EXPECT_TRUE(cr::default_device().info().platform.contains("NVIDIA"));
+    EXPECT_TRUE(std::string_view(refusal.what()).contains("a kernel without parameters"));
+  }
 }
 
 }  // namespace
