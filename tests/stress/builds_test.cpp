@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "runtime/trial.hpp"
 #include "support/support.hpp"
 
 namespace {
@@ -21,11 +22,12 @@ TEST(Builds, ThatFailWithoutAReasonAreTriedAgainButNotForever) {
 }
 
 TEST(Builds, OfAKernelWithoutParametersWorkOrNameTheCause) {
-  try {
-    EXPECT_EQ(cr::program::from_source("__kernel void bare() {}").signatures().size(), 1U);
-  } catch (const cr::input_error& refusal) {
-    EXPECT_TRUE(cr::default_device().info().platform.contains("NVIDIA"));
-    EXPECT_TRUE(std::string_view(refusal.what()).contains("a kernel without parameters"));
+  const auto build = [] { return cr::program::from_source("__kernel void bare() {}"); };
+  if (cr::detail::is_nvidia(cr::default_device().info())) {
+    EXPECT_THROW(build(), cr::input_error);
+    EXPECT_TRUE(support::fails_with(build, "a kernel without parameters"));
+  } else {
+    EXPECT_EQ(build().signatures().size(), 1U);
   }
 }
 
