@@ -138,6 +138,10 @@ std::string missing_definition_hint(const build_report& report, std::string_view
 }
 
 std::string hint_for(const build_report& report) {
+  // -cl-kernel-arg-info causes this, and without it no kernel's arguments could be checked.
+  if (report.message.starts_with("ptxas") && report.message.contains("Parsing error near '}'")) {
+    return "NVIDIA's compiler fails like this on a kernel without parameters. Give each kernel one";
+  }
   const std::string code = without_comments(report.source);
   const bool has_both =
       (code + report.options).contains("half4") && (code + report.options).contains("_imagef");

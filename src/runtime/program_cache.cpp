@@ -65,11 +65,6 @@ owned_program compile(cl_context context, cl_device_id device, const program_sou
   if (status == CL_INVALID_BUILD_OPTIONS) {
     fail("the OpenCL compiler refuses the options \"{}\"", source.options);
   }
-  // Building without signatures would leave the arguments of the other kernels unchecked.
-  if (status == CL_BUILD_PROGRAM_FAILURE && source.with_signatures && log.contains("ptxas") &&
-      build_outcome(create, device, source.options).status == CL_SUCCESS) {
-    fail("NVIDIA's compiler cannot describe a kernel without parameters; give each kernel one");
-  }
   if (status == CL_BUILD_PROGRAM_FAILURE)
     throw build_error(diagnose(log, is_text ? source.text : "", options));
   check(status, "build a program");

@@ -118,6 +118,16 @@ TEST(Diagnosis, SaysWhenTheKernelIsClarets) {
   EXPECT_THAT(cr::build_error(report).what(), StartsWith("a kernel of claret's own"));
 }
 
+TEST(Diagnosis, ExplainsNvidiasRefusalOfAKernelWithoutParameters) {
+  const auto hint_for = [](const std::string& complaint) {
+    const std::string log = "ptxas application ptx input, line 27; fatal   : " + complaint;
+    const std::string source = cr::detail::origin_mark("bare.cl", 1) + "kernel void bare() {}\n";
+    return cr::detail::diagnose(log, source, "").hint;
+  };
+  EXPECT_THAT(hint_for("Parsing error near '}': syntax error"), HasSubstr("without parameters"));
+  EXPECT_EQ(hint_for("Unresolved extern function 'missing'"), "");
+}
+
 TEST(Check, PrintsSignaturesOrTheFirstError) {
   const temporary_folder folder;
   const std::string file =

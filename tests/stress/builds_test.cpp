@@ -24,7 +24,7 @@ TEST(Builds, ThatFailWithoutAReasonAreTriedAgainButNotForever) {
 TEST(Builds, OfAKernelWithoutParametersWorkOrNameTheCause) {
   const auto build = [] { return cr::program::from_source("__kernel void bare() {}"); };
   if (cr::detail::is_nvidia(cr::default_device().info())) {
-    EXPECT_THROW(build(), cr::input_error);
+    EXPECT_THROW(build(), cr::build_error);
     EXPECT_TRUE(support::fails_with(build, "a kernel without parameters"));
   } else {
     EXPECT_EQ(build().signatures().size(), 1U);

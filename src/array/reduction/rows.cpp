@@ -10,13 +10,15 @@
 namespace claret::detail {
 namespace {
 
-std::vector<const member*> members_with(const stage& out, std::initializer_list<role> roles) {
+std::vector<const member*> stored_members(const stage& out, auto is_wanted) {
   std::vector<const member*> found;
   for (const member& part : out.group().members) {
-    if (part.stored && std::ranges::contains(roles, part.role)) found.push_back(&part);
+    if (part.stored && std::invoke(is_wanted, part)) found.push_back(&part);
   }
   return found;
 }
+
+bool is_swept(const member& part) { return part.role == role::sweep; }
 
 reducer reducer_of(kernel_writer& kernel, const node& anchor) {
   return {kernel.library(), dynamic_cast<const along_axis&>(*anchor.anchor).op(), anchor.type};
@@ -39,8 +41,8 @@ void emit_short_rows(stage& out, const axis_split& split) {
         body.give(*anchor, result);
       }
       for (std::int64_t column = 0; column < split.length; ++column)
-        body.store_members(members_with(out, {role::sweep}), at(column));
-      body.store_members(members_with(out, {role::anchor, role::tail}), row);
+        body.store_members(stored_members(out, is_swept), at(column));
+      body.store_members(stored_members(out, &member::spans_result), row);
       return std::nullopt;
     });
   };
@@ -61,12 +63,12 @@ class row_hooks {
       write_pass(*anchor);
     }
     kernel_.define("PASSES", passes);
-    const auto swept = members_with(out_, {role::sweep});
+    const auto swept = stored_members(out_, is_swept);
     kernel_.define("HAS_SWEEP", swept.empty() ? 0 : 1);
     element_hooks("sweep", {},
                   [&](scope& body, const position& at) { body.store_members(swept, at); });
     hook("tail", {{split_.outer * split_.parts()}}, {}, [&](scope& body, const position& at) {
-      body.store_members(members_with(out_, {role::anchor, role::tail}), at);
+      body.store_members(stored_members(out_, &member::spans_result), at);
     });
   }
 
