@@ -53,6 +53,9 @@ class kernel_writer {
   function_library& library() { return library_; }
   prologue& once() { return once_; }
 
+  /// Whether each work-group begins by folding an earlier kernel's partial results.
+  bool folds() const { return out_.folds(); }
+
   /// A macro. Each distinct value makes another program.
   void define(std::string_view name, std::string_view text);
   void define(std::string_view name, std::int64_t number) { define(name, std::to_string(number)); }

@@ -29,13 +29,6 @@ int width_for(const stage& out) {
   return std::min(out.natural_width() * (doubles ? 2 : 1), 16);
 }
 
-grid share_among_groups(kernel_writer& kernel, std::int64_t tasks, std::int64_t groups) {
-  const std::int64_t share = ceil_div(tasks, groups);
-  kernel.size("tasks", tasks);
-  kernel.size("share", share);
-  return grid::linear(ceil_div(tasks, share), 1);
-}
-
 // Writes one launch that visits `size` elements.
 class visitor {
  public:
@@ -152,16 +145,7 @@ class visitor {
     const int most_streams = device_.vector_bytes < 64 && !bypasses_caches ? 4 : 2;
     kernel_.define("STREAMS", operands <= 2 ? most_streams : operands <= 4 ? 2 : 1);
     kernel_.launch(map_cpu_cl,
-                   share_among_groups(kernel_, ceil_div(size_, 32L * width_), flat_cpu_groups()));
-  }
-
-  // PoCL deals a thread its whole share of few groups at once, and then all wait for the slowest
-  // core. Many groups even that out, unless each would have to fold partial results.
-  std::int64_t flat_cpu_groups() const {
-    constexpr std::int64_t least_share = 65536;
-    const std::int64_t few = cpu_threads_for(device_, size_);
-    const std::int64_t many = std::min(size_ / least_share, 128L * device_.compute_units);
-    return out_.folds() ? few : std::max(few, many);
+                   share_among_threads(kernel_, device_, ceil_div(size_, 32L * width_), size_));
   }
 
   void narrow_on_cpu(std::int64_t columns) {
@@ -202,7 +186,16 @@ std::int64_t cpu_threads_for(const device_info& device, std::int64_t elements) {
 
 grid share_among_threads(kernel_writer& kernel, const device_info& device, std::int64_t tasks,
                          std::int64_t elements) {
-  return share_among_groups(kernel, tasks, cpu_threads_for(device, elements));
+  // PoCL deals a thread its whole share of few groups at once, and then all wait for the slowest
+  // core. Many groups even that out, where they have no cost of their own.
+  constexpr std::int64_t fine_share = 65536;
+  const std::int64_t many =
+      kernel.folds() ? 1
+                     : std::min<std::int64_t>(elements / fine_share, 128L * device.compute_units);
+  const std::int64_t share = ceil_div(tasks, std::max(cpu_threads_for(device, elements), many));
+  kernel.size("tasks", tasks);
+  kernel.size("share", share);
+  return grid::linear(ceil_div(tasks, share), 1);
 }
 
 void emit_visits(stage& out, std::string name, std::int64_t size, const visit_writer& write_hook) {

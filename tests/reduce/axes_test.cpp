@@ -64,6 +64,16 @@ TEST(Reduce, LongAxesAreSplit) {
   expect_sums({1031, 1028}, {0});
 }
 
+TEST(Reduce, TotalsOfManyGroupsReachTheNextKernel) {
+  const std::int64_t size = 3'000'017;
+  const doubles values = random_values(size, 1, 0, 1);
+  const cr::array x = upload(values, {size});
+  const double middle = average(values);
+  doubles centred;
+  for (const double v : values) centred.push_back(1 + v - middle);
+  EXPECT_TRUE(all_close(1 + x - cr::mean(x), centred, 5e-7));
+}
+
 TEST(Reduce, FewColumnsAndShortRows) {
   expect_sums({3, 1003, 7}, {1});
   expect_sums({1003, 11}, {0});
