@@ -60,9 +60,9 @@ counters device_state::counters() const {
   return {launches_, programs_->builds(), waits_, pool_->allocations()};
 }
 
-staging_ring& device_state::staging() {
+staging_area& device_state::staging() {
   const std::scoped_lock lock(mutex_);
-  if (!staging_) staging_ = std::make_unique<staging_ring>(context(), queue());
+  if (!staging_) staging_ = std::make_unique<staging_area>(context(), queue());
   return *staging_;
 }
 

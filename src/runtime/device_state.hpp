@@ -18,7 +18,7 @@
 namespace claret::detail {
 
 class program_cache;
-class staging_ring;
+class staging_area;
 class timeline;
 
 /// The work-items of one launch. A local size of zero leaves the choice to the driver.
@@ -89,7 +89,7 @@ class device_state {
  private:
   device_state(owned_context context, cl_device_id id, owned_queue queue, device_info info);
 
-  staging_ring& staging();
+  staging_area& staging();
   void limit_queue_depth();
   void after_wait();
   void clear_fault();
@@ -103,7 +103,7 @@ class device_state {
   std::unique_ptr<timeline> timeline_;
 
   std::mutex mutex_;
-  std::unique_ptr<staging_ring> staging_;
+  std::unique_ptr<staging_area> staging_;
   owned_memory fault_;
   owned_event checkpoint_;
   std::map<std::type_index, std::shared_ptr<void>> caches_;

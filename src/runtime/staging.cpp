@@ -1,6 +1,8 @@
 #include "runtime/staging.hpp"
 
 #include <algorithm>
+#include <future>
+#include <vector>
 
 namespace claret::detail {
 
@@ -71,6 +73,40 @@ void staging_ring::retire_oldest() {
   in_flight_.pop_front();
   wait_for(oldest.done);
   if (oldest.destination != nullptr) std::ranges::copy(oldest.staged, oldest.destination);
+}
+
+void staging_area::upload(cl_mem target, std::size_t offset, std::span<const std::byte> source) {
+  move_in_parts(source.size(), [&](staging_ring& via, std::size_t start, std::size_t bytes) {
+    via.upload(target, offset + start, source.subspan(start, bytes));
+  });
+}
+
+void staging_area::download(cl_mem source, std::size_t offset, std::span<std::byte> target) {
+  move_in_parts(target.size(), [&](staging_ring& via, std::size_t start, std::size_t bytes) {
+    via.download(source, offset + start, target.subspan(start, bytes));
+  });
+}
+
+void staging_area::move_in_parts(std::size_t bytes, const part_mover& move_part) {
+  constexpr std::size_t least_chunks = 4;  // Fewer are not worth starting a thread for.
+  constexpr std::size_t most_parts = 4;
+  const std::size_t chunks = bytes / staging_ring::chunk_bytes;
+  const std::size_t parts = std::clamp<std::size_t>(chunks / least_chunks, 1, most_parts);
+  const std::size_t share = chunks / parts * staging_ring::chunk_bytes;
+  std::vector<std::future<void>> helpers;
+  std::size_t start = 0;
+  for (std::size_t part = 1; part < parts; ++part, start += share) {
+    helpers.push_back(
+        std::async(std::launch::async, move_part, std::ref(ring(part)), start, share));
+  }
+  move_part(ring(0), start, bytes - start);
+  for (std::future<void>& helper : helpers) helper.get();
+}
+
+staging_ring& staging_area::ring(std::size_t index) {
+  const std::scoped_lock lock(mutex_);
+  while (rings_.size() <= index) rings_.emplace_back(context_, queue_);
+  return rings_[index];
 }
 
 }  // namespace claret::detail

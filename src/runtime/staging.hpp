@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <mutex>
 #include <span>
 
@@ -52,6 +53,27 @@ class staging_ring {
   std::mutex mutex_;
   std::deque<transfer> in_flight_;
   std::size_t head_ = 0;
+};
+
+/// One core copies far slower than the bus, so a large transfer is shared among threads that each
+/// have a ring.
+class staging_area {
+ public:
+  staging_area(cl_context context, const command_queue& queue) : context_(context), queue_(queue) {}
+
+  void upload(cl_mem target, std::size_t offset, std::span<const std::byte> source);
+  void download(cl_mem source, std::size_t offset, std::span<std::byte> target);
+
+ private:
+  using part_mover = std::function<void(staging_ring&, std::size_t start, std::size_t bytes)>;
+
+  void move_in_parts(std::size_t bytes, const part_mover& move_part);
+  staging_ring& ring(std::size_t index);
+
+  cl_context context_;
+  const command_queue& queue_;
+  std::mutex mutex_;
+  std::deque<staging_ring> rings_;
 };
 
 }  // namespace claret::detail
