@@ -15,7 +15,7 @@ using visit_writer = std::function<void(kernel_writer&, std::string_view, const 
 /// A launch that calls a hook once for each of `size` elements, at the speed of memory.
 void emit_visits(stage& out, std::string name, std::int64_t size, const visit_writer& write_hook);
 
-/// The number of work-groups among which a CPU skeleton should share this many elements.
+/// The fewest work-groups among which a CPU skeleton should share this many elements.
 std::int64_t cpu_threads_for(const device_info& device, std::int64_t elements);
 
 /// The launch of a CPU skeleton whose work-groups each take `share` of the `tasks` in order; both

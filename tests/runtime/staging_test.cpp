@@ -9,7 +9,7 @@ namespace {
 
 using namespace cr::detail;
 
-// Devices that share the host's memory skip the staging area, so the test uses it directly.
+// Large transfers skip the staging area on a CPU, so the test uses it directly.
 TEST(Staging, ThreadsMoveEveryByteToItsPlace) {
   device_state& device = *cr::default_device().state();
   staging_area staging(device.context(), device.queue());
